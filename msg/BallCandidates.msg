@@ -1,0 +1,7 @@
+# The top-k ball candidates of one image. One message for each processed image, even when empty.
+
+std_msgs/Header header  # the image's
+uint32 image_width      # px
+uint32 image_height     # px
+
+BallCandidate[] candidates  # best first
