@@ -1,0 +1,1 @@
+"""The ball: heatmap, top-k, verification and tracking."""

@@ -1,0 +1,85 @@
+"""Choosing the ball in play among the things being followed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from basketball_vision.ball.hypotheses import Hypotheses, Hypothesis
+from basketball_vision.frame_pair import FramePair
+from basketball_vision.results import Candidate, Track
+
+_LEAST_EVIDENCE = 0.2
+_LOYALTY = 1.25
+_IDLE_TIME = 1.5
+"""A ball's claim to be in play fades over this many seconds without moving."""
+
+
+@dataclass
+class _Activity:
+    x: float
+    y: float
+    level: float = 0.4
+
+
+class Tracker:
+    """Follows the ball in play, using no later frame."""
+
+    def __init__(self) -> None:
+        """Start by searching."""
+        self._hypotheses = Hypotheses()
+        self._activity: dict[Hypothesis, _Activity] = {}
+        self._chosen: Hypothesis | None = None
+
+    def update(
+        self, pair: FramePair, candidates: Sequence[Candidate], coast_time: float
+    ) -> Track | None:
+        """Return the track after this frame, or None while searching."""
+        if pair.previous is None:
+            self._hypotheses.alive.clear()
+        self._hypotheses.update(candidates, pair.interval, coast_time, pair.shift)
+        self._activity = {each: self._aged(each, pair) for each in self._hypotheses.alive}
+        contenders = [
+            each
+            for each, activity in self._activity.items()
+            if (each.evidence > _LEAST_EVIDENCE and activity.level > 0.03)
+            or (each is self._chosen and activity.level > 0.03 and each.evidence > 0.01)
+        ]
+        ball = self._chosen = max(contenders, key=self._claim, default=None)
+        if ball is None:
+            return None
+        position, cross, velocity = (
+            ball.diameter**2 * variance
+            for variance in (ball.position_variance, ball.cross_variance, ball.velocity_variance)
+        )
+        return Track(
+            x=ball.x,
+            y=ball.y,
+            state="tracking" if ball.seen else "coasting",
+            id=ball.id,
+            vx=ball.vx,
+            vy=ball.vy,
+            diameter=ball.diameter,
+            score=ball.evidence,
+            covariance=(
+                *(position, 0.0, cross, 0.0),
+                *(0.0, position, 0.0, cross),
+                *(cross, 0.0, velocity, 0.0),
+                *(0.0, cross, 0.0, velocity),
+            ),
+        )
+
+    def _aged(self, hypothesis: Hypothesis, pair: FramePair) -> _Activity:
+        activity = self._activity.get(hypothesis)
+        if activity is None:
+            return _Activity(hypothesis.x, hypothesis.y)
+        activity.x += pair.shift[0]
+        activity.y += pair.shift[1]
+        activity.level *= math.exp(-pair.interval / _IDLE_TIME)
+        moved = math.hypot(hypothesis.x - activity.x, hypothesis.y - activity.y)
+        if hypothesis.seen and moved > 0.4 * hypothesis.diameter:
+            return _Activity(hypothesis.x, hypothesis.y, min(1.0, activity.level + 0.3))
+        return activity
+
+    def _claim(self, hypothesis: Hypothesis) -> float:
+        loyalty = _LOYALTY if hypothesis is self._chosen else 1.0
+        return hypothesis.evidence * (0.1 + self._activity[hypothesis].level) * loyalty

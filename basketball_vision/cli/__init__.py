@@ -1,0 +1,1 @@
+"""The basketball-vision command."""

@@ -1,0 +1,1 @@
+"""Accuracy figures on labelled data."""

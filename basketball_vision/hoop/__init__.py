@@ -1,0 +1,1 @@
+"""Hoops: detection and the cache."""

@@ -1,0 +1,134 @@
+"""The hoops of a stream: detected once, then followed cheaply and checked now and then."""
+
+import math
+from dataclasses import dataclass
+
+from basketball_vision.frame_pair import FramePair
+from basketball_vision.hoop.detector import detect, inspect, search_windows
+from basketball_vision.hoop.landmark import Landmark
+from basketball_vision.inference.centre_map import Peak, Window
+from basketball_vision.inference.model import Network
+from basketball_vision.results import Hoop
+from basketball_vision.settings import HoopSettings
+
+_EAGER_SEARCH = 0.6
+"""Seconds between searches while no hoop is known, or the view has changed."""
+
+_CHECK_STEADY = 1.0
+_CHECK_UNSURE = 0.15
+_ALIKE = 0.6
+_MOST_REMEMBERED = 16
+
+
+@dataclass(eq=False)
+class _Known:
+    id: int
+    place: Peak
+    landmark: Landmark
+    checked: float
+    checks: int = 1
+    in_view: bool = True
+
+
+class HoopCache:
+    """Knows where the hoops are in every frame, at a fraction of the cost of detecting them."""
+
+    def __init__(self, network: Network) -> None:
+        """Start with no hoop."""
+        self._network = network
+        self._known: list[_Known] = []
+        self._next_id = 0
+        self._pending: list[Window] = []
+        self._searched = -math.inf
+        self._panned = 0.0
+        self._afresh = True
+
+    def detect_again(self) -> None:
+        """Search all of the next frame. Hoops that are found again keep their ids."""
+        self._afresh = True
+
+    def update(self, pair: FramePair, settings: HoopSettings) -> tuple[Hoop, ...]:
+        """Return the hoops in this frame."""
+        if settings.boxes:
+            self._afresh = True
+            corners = zip(*(settings.boxes[start::4] for start in range(4)), strict=True)
+            return tuple(
+                Hoop(i, (x0, y0, x1, y1), 1.0) for i, (x0, y0, x1, y1) in enumerate(corners)
+            )
+        afresh, self._afresh = self._afresh or pair.previous is None, False
+        for known in self._known:
+            known.in_view &= not afresh
+            self._follow(known, pair, settings.threshold)
+        for peak in detect(self._network, pair.picture, self._due(pair, settings, afresh)):
+            if peak.score >= settings.threshold:
+                self._admit(peak, pair)
+        return tuple(_hoop(known, pair) for known in self._known if known.in_view)
+
+    def _due(self, pair: FramePair, settings: HoopSettings, afresh: bool) -> list[Window]:
+        """Return the windows to search now: one a frame, so that no frame is late for it."""
+        self._panned += math.hypot(*pair.shift) / pair.picture.width
+        steady = self._panned < 0.05 and any(known.in_view for known in self._known)
+        period = settings.search_period if steady else min(settings.search_period, _EAGER_SEARCH)
+        if afresh or (not self._pending and pair.time - self._searched >= period):
+            self._pending = search_windows(pair.picture, settings.search_size)
+            self._searched, self._panned = pair.time, 0.0
+        count = len(self._pending) if afresh else 1
+        due, self._pending = self._pending[:count], self._pending[count:]
+        return due
+
+    def _follow(self, known: _Known, pair: FramePair, threshold: float) -> None:
+        place = known.place
+        known.place = place = place._replace(x=place.x + pair.shift[0], y=place.y + pair.shift[1])
+        known.in_view &= 0 <= place.x < pair.picture.width and 0 <= place.y < pair.picture.height
+        if not known.in_view:
+            return
+        matched, likeness = known.landmark.locate(pair.picture, place)
+        if likeness > _ALIKE:
+            known.place = place = matched
+        sure = likeness > 0.8 and known.checks >= 4
+        if pair.time - known.checked < (_CHECK_STEADY if sure else _CHECK_UNSURE):
+            return
+        found = inspect(self._network, pair.picture, place, 1)
+        known.checked, known.checks = pair.time, known.checks + 1
+        # A running mean: a ball or a hand in the net must not move a settled box or end its hoop.
+        rate = max(1 / (known.checks + 1), 0.08)
+        score = place.score + rate * (found.score - place.score)
+        if found.score > threshold / 2:
+            pull = rate * min(1.0, found.score / place.score) if likeness > _ALIKE else 0.7
+            place = Peak(*(old + pull * (new - old) for old, new in zip(place, found, strict=True)))
+            known.landmark = Landmark(pair.picture, place)
+        known.place = place._replace(score=score)
+        known.in_view = score > 0.7 * threshold
+
+    def _admit(self, peak: Peak, pair: FramePair) -> None:
+        def distance(known: _Known) -> float:
+            gap = math.hypot(known.place.x - peak.x, known.place.y - peak.y)
+            return gap / max(known.place.width, peak.width)
+
+        if any(known.in_view and distance(known) < 0.8 for known in self._known):
+            return
+        nearest_first = sorted(self._known, key=distance)
+        # After a bump, the old box lingers where its hoop no longer is.
+        absent = [
+            known
+            for known in nearest_first
+            if not known.in_view or known.landmark.locate(pair.picture, known.place)[1] < _ALIKE
+        ]
+        same = [known for known in absent if distance(known) < 2] or [
+            known for known in absent if known.landmark.locate(pair.picture, peak)[1] > 0.7
+        ]
+        if same:
+            self._known.remove(same[0])
+        number = same[0].id if same else self._next_id
+        self._next_id = max(self._next_id, number + 1)
+        self._known.append(_Known(number, peak, Landmark(pair.picture, peak), pair.time))
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.remove(min(self._known, key=lambda known: known.checked))
+        self._known.sort(key=lambda known: known.id)
+
+
+def _hoop(known: _Known, pair: FramePair) -> Hoop:
+    score, x, y, width, height = known.place
+    x0, x1 = max(x - width / 2, 0.0), min(x + width / 2, pair.picture.width)
+    y0, y1 = max(y - height / 2, 0.0), min(y + height / 2, pair.picture.height)
+    return Hoop(known.id, (x0, y0, float(x1), float(y1)), score)

@@ -1,0 +1,53 @@
+"""Finding hoops in one picture: a wide search, then a close look at each find."""
+
+import numpy as np
+
+from basketball_vision.inference.centre_map import CentreMap, Peak, Window, top_k
+from basketball_vision.inference.model import Network
+from basketball_vision.pyramid import Pyramid
+
+_MULTIPLE = 32
+_TILE_SIDE = 448
+_CLOSE_SIDE = 160
+_LEAST_HEAT = 0.12
+_MOST_IN_WINDOW = 6
+
+
+def search_windows(picture: Pyramid, size: int) -> list[Window]:
+    """Return windows that together show small and large hoops at sizes the network knows."""
+    fine = min(1.0, size / max(picture.width, picture.height))
+    large, small = (
+        Window.whole(picture.width, picture.height, scale, _MULTIPLE) for scale in (fine / 3, fine)
+    )
+    return [large, *small.tiles(_TILE_SIDE, 48, _MULTIPLE)]
+
+
+def glance(network: Network, picture: Pyramid, window: Window) -> list[Peak]:
+    """Return what may be hoops in one window."""
+    cells = network(picture.crop(*window.view())[np.newaxis, np.newaxis])[0]
+    peaks = CentreMap(cells, window).peaks(_LEAST_HEAT, _MOST_IN_WINDOW)
+    inside = (p for p in peaks if 0 <= p.x < picture.width and 0 <= p.y < picture.height)
+    return top_k(inside, _MOST_IN_WINDOW, 0.6)
+
+
+def inspect(network: Network, picture: Pyramid, guess: Peak, looks: int) -> Peak:
+    """Return the mean of up to three close `looks` at `guess`; its score is 0 if none sees it."""
+    seen: list[Peak] = []
+    for width in (44, 30, 60)[:looks]:
+        near = seen[0] if seen else guess
+        scale = min(width / near.width, width / 18)
+        for peak in glance(network, picture, Window.around(near.x, near.y, _CLOSE_SIDE, scale)):
+            if max(abs(peak.x - near.x), abs(peak.y - near.y)) < 0.8 * max(near.width, peak.width):
+                seen.append(peak)
+                break
+        if not seen:
+            return guess._replace(score=0.0)
+    scores = [peak.score for peak in seen]
+    return Peak(sum(scores) / looks, *np.average(seen, axis=0, weights=scores)[1:].tolist())
+
+
+def detect(network: Network, picture: Pyramid, windows: list[Window]) -> list[Peak]:
+    """Return the hoops in `windows`, best first."""
+    guesses = top_k((p for window in windows for p in glance(network, picture, window)), 8, 0.6)
+    found = (inspect(network, picture, guess, 3) for guess in guesses)
+    return top_k((peak for peak in found if peak.score > 0), len(guesses), 0.6)

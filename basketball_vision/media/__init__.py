@@ -1,0 +1,1 @@
+"""Video files, streams, bags and image messages."""

@@ -1,0 +1,28 @@
+"""What every source of frames offers."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from basketball_vision.frame import Frame
+
+
+class Source(ABC):
+    """Frames whose times count from the first. Each iteration starts from the beginning."""
+
+    def __init__(self, name: str, length: int | None) -> None:
+        """Take a `name` that is safe to show, and the number of frames if it is known."""
+        self.name = name
+        self.length = length
+        self.damage: Counter[str] = Counter()
+        """What was skipped so far, and how often."""
+        self.origin: int | None = None
+        """The first frame's stamp in nanoseconds, if the source has stamps of its own."""
+        self.frame_id = ""
+        self.camera_info: Any = None
+        """The latest sensor_msgs/CameraInfo, as rosbags reads it."""
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Frame]:
+        """Yield every frame that can be decoded."""

@@ -1,0 +1,93 @@
+"""Video files and streams."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import av
+import numpy as np
+
+from basketball_vision.errors import InputError
+from basketball_vision.frame import MAX_SIDE, Frame, check_size
+from basketball_vision.media.source import Source
+from basketball_vision.media.stamps import SECOND, StampClock
+
+_NETWORK_TIMEOUT = 10.0
+_TEXT_FORMATS = ("tty", "bin", "idf", "adf", "xbin")
+"""FFmpeg will draw a text file as a video."""
+
+
+class Video(Source):
+    """A video's frames, upright, timed by its own timestamps."""
+
+    def __init__(self, location: str | Path) -> None:
+        """Open a file or a URL, and refuse it now if it holds no usable video."""
+        name = self._location = os.fspath(location)
+        self._is_url = "://" in name
+        if self._is_url:
+            # A user name, path or query may hold a secret, so none of them is ever shown.
+            scheme, rest = name.split("://", 1)
+            name = f"{scheme}://{urlsplit('//' + rest.rpartition('@')[2]).netloc}"
+        else:
+            # Absolute, so that FFmpeg never reads the start of a file name as a protocol.
+            self._location = str(Path(name).absolute())
+        super().__init__(name, None)
+        self._opened: tuple[Any, Any] | None = self._open()
+        self.length = self._opened[1].frames or None
+
+    def _open(self) -> tuple[Any, Any]:
+        limit = {"max_pixels": str(MAX_SIDE**2)}
+        timeout = _NETWORK_TIMEOUT if self._is_url else None
+        try:
+            container = av.open(
+                self._location, options=limit, timeout=timeout, metadata_errors="ignore"
+            )
+        except av.error.InvalidDataError:
+            raise InputError(f"{self.name}: not a video, or its index is missing") from None
+        except av.FFmpegError as error:
+            raise InputError(f"{self.name}: cannot open: {error.strerror}") from None
+        try:
+            cover = av.stream.Disposition.attached_pic
+            streams = [s for s in container.streams.video if not s.disposition & cover]
+            if not streams or container.format.name in _TEXT_FORMATS:
+                raise InputError("holds no video stream")
+            if streams[0].codec_context is None:
+                raise InputError("there is no decoder for its video codec")
+            if streams[0].width:
+                check_size(streams[0].width, streams[0].height)
+        except InputError as error:
+            container.close()
+            raise InputError(f"{self.name}: {error}") from None
+        return container, streams[0]
+
+    def __iter__(self) -> Iterator[Frame]:
+        """Yield every frame that decodes, and note the rest as damage."""
+        (container, stream), self._opened = self._opened or self._open(), None
+        clock, index = StampClock(), 0
+        period = SECOND / (stream.average_rate or 30)
+        with container:
+            for decoded in self._decode(container, stream):
+                stamp = 0 if decoded.pts is None else round(decoded.pts * stream.time_base * SECOND)
+                image = np.rot90(decoded.to_ndarray(format="bgr24"), round(decoded.rotation / 90))
+                time = clock.time(stamp, round(index * period))
+                yield Frame(np.ascontiguousarray(image), time, index)
+                index += 1
+        if not index:
+            raise InputError(f"{self.name}: no frame could be decoded")
+
+    def _decode(self, container: Any, stream: Any) -> Iterator[Any]:
+        packets = 0
+        try:
+            for packet in container.demux(stream):
+                packets += packet.size > 0
+                try:
+                    yield from packet.decode()
+                except av.FFmpegError as error:
+                    self.damage[f"a frame did not decode: {error.strerror}"] += 1
+        except av.FFmpegError as error:
+            self.damage[f"reading stopped early: {error.strerror}"] += 1
+            yield from stream.decode()
+        if packets < stream.frames:
+            self.damage[f"it ends after {packets} of the {stream.frames} frames it declares"] += 1

@@ -1,0 +1,75 @@
+"""The nodes' parameters: the library's settings, and those that only a node has."""
+
+from dataclasses import dataclass, field
+
+from basketball_vision.schema import Section, setting
+from basketball_vision.settings import Settings
+
+
+@dataclass(frozen=True)
+class InputSettings(Section):
+    """How a node receives images."""
+
+    queue: int = setting(
+        3, "Images that may wait; when one more comes, the oldest is dropped.", limits=(1, 100)
+    )
+
+
+@dataclass(frozen=True)
+class VideoSettings(Section):
+    """What video_node plays, and how."""
+
+    source: str = setting("", "Video file, stream URL or rosbag2; empty for the built-in scene.")
+    topic: str = setting("", "The image topic of a bag that has several.")
+    rate: float = setting(1.0, "Playback speed, unless lossless.", "x", (0.01, 100))
+    loop: bool = setting(False, "Start again at the end. Stamps keep increasing.")
+    lossless: bool = setting(False, "Send each image once every node has handled the last.")
+    clock: bool = setting(False, "Publish the images' stamps on /clock.")
+    frame_id: str = setting("camera_optical_frame", "For images whose source names no frame.")
+    wait_for: str = setting("", "Nodes that must be ready first: names, separated by spaces.")
+    exit_at_end: bool = setting(True, "Exit once the nodes have finished with the last image.")
+
+
+@dataclass(frozen=True)
+class OverlaySettings(Section):
+    """What overlay_node draws."""
+
+    trail: float = setting(0.7, "Length of the ball's trail.", "s", (0, 10))
+    record: str = setting("", "Also write an MP4 here. A name that is taken gets a number.")
+
+
+@dataclass(frozen=True)
+class NodeSettings(Settings):
+    """Every parameter of every node."""
+
+    autostart: bool = setting(True, "Configure and activate at start, with no lifecycle manager.")
+    input: InputSettings = field(default_factory=InputSettings)
+    video: VideoSettings = field(default_factory=VideoSettings)
+    overlay: OverlaySettings = field(default_factory=OverlaySettings)
+
+
+_PREFIXES = {
+    "ball_node": ("input.", "models.threads", "models.ball_", "ball."),
+    "scoring_node": ("input.", "models.", "hoop.", "scoring."),
+    "video_node": ("video.",),
+    "overlay_node": ("input.", "overlay."),
+}
+NODES = tuple(_PREFIXES)
+
+_LIVE = ("ball.", "hoop.", "scoring.", "overlay.trail")
+_BUILT_IN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
+
+
+def belongs_to(node: str, name: str) -> bool:
+    """Tell whether `node` has the parameter `name`."""
+    return name.startswith(("autostart", *_PREFIXES[node]))
+
+
+def is_live(name: str) -> bool:
+    """Tell whether a parameter may change while its node is configured."""
+    return name.startswith(_LIVE)
+
+
+def is_built_in(name: str) -> bool:
+    """Tell whether a parameter is ROS's own."""
+    return name.startswith(_BUILT_IN)

@@ -1,0 +1,76 @@
+"""Reading the nodes' parameter file without ROS."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from basketball_vision.errors import InputError
+from basketball_vision.node_settings import NodeSettings, belongs_to, is_built_in
+from basketball_vision.settings import Settings
+
+_MARKER = ".ros__parameters."
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads 1e-2 as a number, as ROS does and YAML 1.1 does not."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+.0123456789"
+)
+
+
+def load_settings(path: str | Path) -> Settings:
+    """Return the settings that ball_node and scoring_node would take from a parameter file."""
+    try:
+        return _settings(yaml.load(Path(path).read_bytes(), _Loader) or {})
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (yaml.YAMLError, InputError) as error:
+        raise InputError(f"{path}: {' '.join(str(error).split())}") from error
+
+
+def _settings(document: Any) -> Settings:
+    by_node: dict[str, dict[str, Any]] = {"ball_node": {}, "scoring_node": {}}
+    owners: dict[str, str] = {}
+    for key, value in _flattened(document, ""):
+        where, marker, name = key.partition(_MARKER)
+        if not marker:
+            raise InputError(
+                f"{key.strip('.') or 'its text'} is not under a node's ros__parameters"
+            )
+        pattern = re.split("[./]", where)[-1]
+        owner = next((node for node in by_node if belongs_to(node, name)), None)
+        if (
+            owner
+            and name in Settings().names()
+            and not any(fnmatchcase(n, pattern) and belongs_to(n, name) for n in by_node)
+        ):
+            raise InputError(f"{name} would be ignored, because {pattern} is not {owner}")
+        for node, values in by_node.items():
+            if fnmatchcase(node, pattern) and not is_built_in(name):
+                if "*" not in where and owners.setdefault(node, where) != where:
+                    raise InputError(f"it sets up more than one {node}; keep one camera's")
+                values[name] = value
+    merged: dict[str, Any] = {}
+    for node, values in by_node.items():
+        NodeSettings().updated(values)
+        for name, value in values.items():
+            wanted = belongs_to(node, name) and name in Settings().names()
+            if wanted and merged.setdefault(name, value) != value and name != "models.threads":
+                raise InputError(f"ball_node and scoring_node have different values for {name}")
+    return Settings().updated(merged)
+
+
+def _flattened(tree: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if path.count(".") > 16:
+        raise InputError("it is nested too deeply")
+    if isinstance(tree, dict):
+        for key, value in tree.items():
+            yield from _flattened(value, f"{path}.{key}")
+    else:
+        yield path, tree

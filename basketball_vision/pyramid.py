@@ -1,0 +1,53 @@
+"""Views of one image at any scale, without aliasing and without resizing all of it."""
+
+import cv2
+import numpy as np
+
+from basketball_vision.frame import Array, Image
+
+
+class Pyramid:
+    """An image and its halvings, each made on first use.
+
+    Coordinates are the full image's, with (0, 0) at the outer corner of the top-left pixel.
+    """
+
+    def __init__(self, image: Image) -> None:
+        """Wrap `image` without copying it."""
+        self.image = image
+        self.height, self.width = image.shape[:2]
+        self._levels = [image]
+
+    def level(self, scale: float) -> tuple[Image, int]:
+        """Return the halving to sample for a view at `scale`, and how many times smaller it is."""
+        index = 0
+        while scale * 2**index <= 0.55 and min(self._levels[index].shape[:2]) >= 4:
+            index += 1
+            if index == len(self._levels):
+                last = self._levels[-1]
+                height, width = last.shape[0] // 2, last.shape[1] // 2
+                self._levels.append(cv2.resize(last[: 2 * height, : 2 * width], (width, height)))
+        return self._levels[index], 2**index
+
+    def warp(self, matrix: Array, size: tuple[int, int]) -> Image:
+        """Return the view that a 2x3 `matrix` maps the image to; edge pixels fill the outside."""
+        (a, b, x), (c, d, y) = matrix.tolist()
+        level, factor = self.level(abs(a * d - b * c) ** 0.5)
+        a, b, c, d = a * factor, b * factor, c * factor, d * factor
+        if (a, b, c, d) == (1, 0, 0, 1) and x % 1 == 0 and y % 1 == 0:
+            left, top = -int(x), -int(y)
+            inside = level[
+                max(top, 0) : max(top + size[1], 0), max(left, 0) : max(left + size[0], 0)
+            ]
+            if inside.size:
+                above, before = max(-top, 0), max(-left, 0)
+                below, after = size[1] - above - len(inside), size[0] - before - inside.shape[1]
+                return cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_REPLICATE)
+        # OpenCV puts pixel centres on whole numbers.
+        centred = np.array([[a, b, x + (a + b - 1) / 2], [c, d, y + (c + d - 1) / 2]])
+        return cv2.warpAffine(level, centred, size, borderMode=cv2.BORDER_REPLICATE)
+
+    def crop(self, x: float, y: float, scale: float, size: tuple[int, int]) -> Image:
+        """Return a view of `size` (width, height) at `scale`, centred on (x, y)."""
+        left, top = size[0] / 2 - x * scale, size[1] / 2 - y * scale
+        return self.warp(np.array([[scale, 0, left], [0, scale, top]]), size)

@@ -1,0 +1,1 @@
+"""Shots: motion at the hoop, outcomes and the score."""

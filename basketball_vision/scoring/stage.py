@@ -1,0 +1,48 @@
+"""Frames in; hoops, shots and the score out."""
+
+from collections.abc import Sequence
+
+from basketball_vision.frame_pair import FramePair
+from basketball_vision.inference.model import load_network
+from basketball_vision.results import Hoop, Shot
+from basketball_vision.scoring.approach import Approach
+from basketball_vision.scoring.lookout import Lookout
+from basketball_vision.scoring.outcome import made_probability
+from basketball_vision.scoring.score import Scoreboard
+from basketball_vision.settings import Settings
+
+
+class ScoringStage:
+    """Finds hoops and judges shots. `settings` may be replaced between frames."""
+
+    def __init__(self, settings: Settings) -> None:
+        """Load the models."""
+        self.settings = settings
+        self.scoreboard = Scoreboard()
+        self._lookout = Lookout(settings.models)
+        self._outcome = load_network("shot", settings.models)
+
+    def process(self, pair: FramePair) -> tuple[tuple[Hoop, ...], tuple[Shot, ...]]:
+        """Return the hoops in the next frame, and the shots that it decides."""
+        hoops, ended = self._lookout.process(pair, self.settings.hoop)
+        return hoops, self._judge(hoops, ended)
+
+    def finish(self) -> tuple[Shot, ...]:
+        """Decide the shots under way, because the stream has ended or stalled."""
+        return self._judge((), self._lookout.finish(keep=set()))
+
+    def detect_again(self) -> None:
+        """Search all of the next frame for hoops."""
+        self._lookout.cache.detect_again()
+
+    def _judge(self, hoops: Sequence[Hoop], ended: list[tuple[int, Approach]]) -> tuple[Shot, ...]:
+        shots = []
+        for hoop, approach in ended:
+            chance = made_probability(self._outcome, approach)
+            made = chance >= self.settings.scoring.made_threshold
+            at_rim, confidence = approach.moment(made), chance if made else 1 - chance
+            shots.append(
+                Shot(at_rim.frame, at_rim.time, hoop, "made" if made else "missed", confidence)
+            )
+        self.scoreboard.update(hoops, shots)
+        return tuple(shots)

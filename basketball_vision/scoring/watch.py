@@ -1,0 +1,98 @@
+"""What moves at one hoop. Motion is the gate: the ball networks run only while there is some."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from basketball_vision.ball.detector import heatmap, propose, verify
+from basketball_vision.frame import Array
+from basketball_vision.frame_pair import FramePair
+from basketball_vision.inference.centre_map import Window
+from basketball_vision.inference.model import Network
+from basketball_vision.results import Box, Candidate
+
+SIDE = 4.8
+"""The watched square's side in hoop widths. Its centre is just below the rim."""
+
+BELOW_RIM = 0.2
+BALL_SIZES = (0.22, 1.1)
+"""In hoop widths. A ball at the rim is half a width; much more or less is at another depth."""
+
+_PIXELS = 160
+_HOOP_PIXELS = _PIXELS / SIDE
+_CHANGE = 12
+_LEAST_CHANGED = 12
+_LEAST_SCORE = 0.02
+_MOST_BALLS = 4
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One frame at one hoop, in hoop widths from the middle of the box's top edge."""
+
+    frame: int
+    time: float
+    net_length: float
+    balls: tuple[Candidate, ...] = ()
+    net_motion: float = 0.0
+    """How much more the net changed than its surroundings did, with the balls masked out."""
+
+
+class Watch:
+    """Observes one hoop."""
+
+    def __init__(self, proposal: Network, verifier: Network) -> None:
+        """Take the two ball networks."""
+        self._proposal, self._verifier = proposal, verifier
+        self._last_balls: tuple[Candidate, ...] = ()
+
+    def observe(self, pair: FramePair, box: Box, alert: bool) -> Observation:
+        """Look at the hoop in `box`. While `alert`, look for a ball even if nothing moves."""
+        x0, top, x1, y1 = box
+        middle, width = (x0 + x1) / 2, x1 - x0
+        net_length = (y1 - top) / width
+        window = Window.around(middle, top + BELOW_RIM * width, _PIXELS, _HOOP_PIXELS / width)
+        now, before = pair.crop(*window.view())
+        change = np.maximum.reduce(cv2.split(cv2.absdiff(now, before)))
+        if not alert and np.count_nonzero(change > _CHANGE) < _LEAST_CHANGED:
+            self._last_balls = ()
+            return Observation(pair.index, pair.time, net_length)
+        proposals = propose([heatmap(self._proposal, pair, window)], pair, _MOST_BALLS)
+        balls = tuple(
+            Candidate((c.x - middle) / width, (c.y - top) / width, c.diameter / width, c.score)
+            for c in verify(self._verifier, pair, proposals, 0.6)
+            if c.score >= _LEAST_SCORE and BALL_SIZES[0] < c.diameter / width < BALL_SIZES[1]
+        )
+        motion = _net_motion(now, change, net_length, balls + self._last_balls)
+        self._last_balls = balls
+        return Observation(pair.index, pair.time, net_length, balls, motion)
+
+
+def _pixel(x: float, y: float) -> tuple[int, int]:
+    return round(_PIXELS / 2 + x * _HOOP_PIXELS), round(
+        _PIXELS / 2 + (y - BELOW_RIM) * _HOOP_PIXELS
+    )
+
+
+def _net_motion(
+    now: Array, change: Array, net_length: float, balls: tuple[Candidate, ...]
+) -> float:
+    regions = np.zeros(change.shape, np.uint8)
+    cv2.rectangle(regions, _pixel(-1.3, -0.8), _pixel(1.3, 1.8), (2,), cv2.FILLED)
+    cv2.rectangle(regions, _pixel(-0.7, 0), _pixel(0.7, net_length + 0.3), (0,), cv2.FILLED)
+    cv2.rectangle(
+        regions, _pixel(-0.45, 0.3 * net_length), _pixel(0.45, net_length), (1,), cv2.FILLED
+    )
+    for ball in balls:
+        if ball.score > 0.1:
+            radius = round(0.62 * ball.diameter * _HOOP_PIXELS)
+            cv2.circle(regions, _pixel(ball.x, ball.y), radius, (0,), cv2.FILLED)
+    # Change over contrast is about the distance moved, so a faint net counts like a bright one.
+    grey = cv2.cvtColor(now, cv2.COLOR_BGR2GRAY)
+    contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    net, around = (
+        cv2.mean(change, mask)[0] / (cv2.mean(contrast, mask)[0] + 4)
+        for mask in ((regions == region).view(np.uint8) for region in (1, 2))
+    )
+    return max(net - around, 0.0)

@@ -1,0 +1,1 @@
+"""Shots with known outcomes, for the demo, for tests and for training."""
