@@ -1,0 +1,45 @@
+"""ball_node: images in; candidates, track and heatmap out."""
+
+from contextlib import ExitStack
+
+from sensor_msgs.msg import Image
+
+from basketball_vision.ball.stage import BallStage
+from basketball_vision.frame import Frame
+from basketball_vision.frame_pair import FramePairer
+from basketball_vision.msg import BallCandidates, BallTrack
+from basketball_vision.ros import conversion, transport
+from basketball_vision.ros.image_node import ImageNode
+from basketball_vision.ros.managed_node import run
+
+
+class BallNode(ImageNode):
+    """Wires a `BallStage` to its topics."""
+
+    kind = "ball_node"
+
+    def configure(self, stack: ExitStack) -> None:
+        """Load the ball models."""
+        self._stage, self._pairer = BallStage(self.settings), FramePairer()
+        self._candidates = self.publisher(
+            stack, BallCandidates, "ball/candidates", transport.RESULTS
+        )
+        self._track = self.publisher(stack, BallTrack, "ball/track", transport.RESULTS)
+        self._heatmap = self.publisher(stack, Image, "ball/heatmap", transport.IMAGES)
+
+    def process(self, frame: Frame) -> None:
+        """Publish the frame's results."""
+        self._stage.settings = self.settings
+        result = self._stage.process(self._pairer.pair(frame))
+        self._track.publish(conversion.track_message(self.header, frame, result.track))
+        self._candidates.publish(
+            conversion.candidates_message(self.header, frame, result.candidates)
+        )
+        if self._heatmap.get_subscription_count():
+            heat = result.heatmap(frame.width, frame.height)
+            self._heatmap.publish(conversion.image_message(self.header, heat))
+
+
+def main() -> int:
+    """Run the node."""
+    return run(BallNode)

@@ -1,0 +1,123 @@
+"""Library results to messages, and back."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from builtin_interfaces.msg import Time
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from basketball_vision import msg, results
+from basketball_vision.frame import Array, Frame
+from basketball_vision.media.stamps import SECOND
+
+_TRACK_FLOATS = ("x", "y", "vx", "vy", "diameter", "score")
+
+
+def time_message(nanoseconds: int) -> Time:
+    """Return a stamp."""
+    return Time(sec=nanoseconds // SECOND, nanosec=nanoseconds % SECOND)
+
+
+def image_message(header: Header, pixels: Array) -> Image:
+    """Return BGR or grey pixels as an image."""
+    height, width = pixels.shape[:2]
+    encoding = "bgr8" if pixels.ndim == 3 else "mono8"
+    message = Image(
+        header=header, height=height, width=width, encoding=encoding, step=pixels[0].size
+    )
+    # Assigning to `data` would check every byte in Python.
+    message.data.frombytes(pixels.ravel().data)
+    return message
+
+
+def camera_info_message(header: Header, stored: Any) -> CameraInfo:
+    """Return a bag's camera_info, for the image with this `header`."""
+    message = CameraInfo(header=header, **{name: getattr(stored, name).tolist() for name in "dkrp"})
+    for name in ("height", "width", "distortion_model", "binning_x", "binning_y"):
+        setattr(message, name, getattr(stored, name))
+    for name in message.roi.get_fields_and_field_types():
+        setattr(message.roi, name, getattr(stored.roi, name))
+    return message
+
+
+def _about(header: Header, frame: Frame) -> dict[str, Any]:
+    return {"header": header, "image_width": frame.width, "image_height": frame.height}
+
+
+def _floats(result: object, names: Iterable[str]) -> dict[str, float]:
+    return {name: float(getattr(result, name, math.nan)) for name in names}
+
+
+def candidates_message(
+    header: Header, frame: Frame, candidates: Iterable[results.Candidate]
+) -> msg.BallCandidates:
+    """Return a frame's candidates."""
+    items = [msg.BallCandidate(**_floats(c, ("x", "y", "diameter", "score"))) for c in candidates]
+    return msg.BallCandidates(**_about(header, frame), candidates=items)
+
+
+def track_message(header: Header, frame: Frame, track: results.Track | None) -> msg.BallTrack:
+    """Return the track, with NaN for all that is unknown."""
+    message = msg.BallTrack(**_about(header, frame), **_floats(track, _TRACK_FLOATS))
+    message.state = getattr(msg.BallTrack, track.state.upper() if track else "SEARCHING")
+    message.id = track.id if track else -1
+    message.covariance[:] = track.covariance if track else math.nan
+    message.position_covariance[:] = math.nan
+    for vector in (message.bearing, message.position):
+        vector.x = vector.y = vector.z = math.nan
+    return message
+
+
+def track_from(message: msg.BallTrack) -> results.Track | None:
+    """Return the track in a message, or None while searching."""
+    if message.state == msg.BallTrack.SEARCHING:
+        return None
+    return results.Track(
+        state="tracking" if message.state == msg.BallTrack.TRACKING else "coasting",
+        id=message.id,
+        covariance=tuple(message.covariance),
+        **_floats(message, _TRACK_FLOATS),
+    )
+
+
+def hoops_message(header: Header, frame: Frame, hoops: Iterable[results.Hoop]) -> msg.Hoops:
+    """Return the hoops in a frame."""
+    items = [
+        msg.Hoop(id=hoop.id, box=msg.Box(x0=x0, y0=y0, x1=x1, y1=y1), score=hoop.score)
+        for hoop in hoops
+        for x0, y0, x1, y1 in [hoop.box]
+    ]
+    return msg.Hoops(**_about(header, frame), hoops=items)
+
+
+def hoops_from(message: msg.Hoops) -> list[results.Hoop]:
+    """Return the hoops in a message."""
+    return [
+        results.Hoop(h.id, (h.box.x0, h.box.y0, h.box.x1, h.box.y1), h.score) for h in message.hoops
+    ]
+
+
+def shot_message(header: Header, shot: results.Shot, at_rim: Time) -> msg.Shot:
+    """Return a shot, given the stamp of its frame."""
+    outcome = msg.Shot.MADE if shot.outcome == "made" else msg.Shot.MISSED
+    return msg.Shot(
+        header=header, hoop=shot.hoop, outcome=outcome, confidence=shot.confidence, stamp=at_rim
+    )
+
+
+def outcome_from(message: msg.Shot) -> results.Outcome:
+    """Return a shot's outcome."""
+    return "made" if message.outcome == msg.Shot.MADE else "missed"
+
+
+def score_message(header: Header, game: int, score: Iterable[results.HoopScore]) -> msg.Score:
+    """Return the running score."""
+    hoops = [msg.HoopScore(hoop=s.hoop, made=s.made, attempts=s.attempts) for s in score]
+    return msg.Score(header=header, game=game, hoops=hoops)
+
+
+def count_from(message: Any) -> results.HoopScore:
+    """Return the count in a HoopScore or a CorrectScore request."""
+    return results.HoopScore(message.hoop, message.made, message.attempts)

@@ -1,0 +1,95 @@
+"""Subscribing to a camera in whichever way it publishes."""
+
+import statistics
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
+from sensor_msgs.msg import CompressedImage, Image
+
+from basketball_vision.media.images import stamp_of
+from basketball_vision.media.stamps import SECOND
+
+_SILENCE = 3.0
+_LOOK_PERIOD = 0.2
+_IMAGE_TYPES = {"sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"}
+
+
+class ImageInput:
+    """Follows `image`, or else `image/compressed`, with the publisher's reliability."""
+
+    def __init__(self, node: Node, queue: int, deliver: Callable[[Any, int, float], None]) -> None:
+        """Call `deliver` with each message, the number lost before it, and its age in seconds."""
+        self._node, self._queue, self._deliver = node, queue, deliver
+        # Resolved first, so that a remapping of `image` carries over to the compressed topic.
+        self._base: str = node.resolve_topic_name("image")
+        self._subscription: Any = None
+        self._heard = self._looked = time.monotonic()
+        self._number: int | None = None
+        self._stamp: int | None = None
+        self._periods: deque[int] = deque(maxlen=30)
+        self.problem = ""
+        self._subscribe(self._base, Image, reliable=True)
+
+    @property
+    def silence(self) -> float:
+        """Seconds since the last image was dealt with."""
+        return time.monotonic() - self._heard
+
+    def close(self) -> None:
+        """Unsubscribe."""
+        self._node.destroy_subscription(self._subscription)
+
+    def poll(self) -> None:
+        """While no images come, look for another way to get them, and say so if there is none."""
+        if self.silence < _LOOK_PERIOD or time.monotonic() - self._looked < _LOOK_PERIOD:
+            return
+        self._looked = time.monotonic()
+        for topic in (self._base, f"{self._base}/compressed"):
+            found = self._node.get_publishers_info_by_topic(topic)
+            if found := [each for each in found if each.topic_type in _IMAGE_TYPES]:
+                kind = CompressedImage if "Compressed" in found[0].topic_type else Image
+                reliable = all(
+                    p.qos_profile.reliability == ReliabilityPolicy.RELIABLE for p in found
+                )
+                if (topic, kind, reliable) != (self.topic, self._kind, self.reliable):
+                    self.close()
+                    self._subscribe(topic, kind, reliable)
+                break
+        if self.silence > _SILENCE:
+            others = [
+                name
+                for name, kinds in self._node.get_topic_names_and_types()
+                if _IMAGE_TYPES.intersection(kinds) and self._node.count_publishers(name)
+            ]
+            self.problem = f"no images on {self.topic}; image topics: {', '.join(others) or 'none'}"
+
+    def _subscribe(self, topic: str, kind: type, reliable: bool) -> None:
+        self.topic, self._kind, self.reliable, self._number = topic, kind, reliable, None
+        policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+        # Humble does not pass a message's number and time of sending to the callback.
+        informed = hasattr(Subscription, "CallbackType")
+        callback = self._receive if informed else lambda message: self._receive(message, {})
+        qos = QoSProfile(depth=self._queue, reliability=policy)
+        self._subscription = self._node.create_subscription(kind, topic, callback, qos)
+
+    def _receive(self, message: Any, info: dict[str, Any]) -> None:
+        sent = info.get("source_timestamp")
+        age = max(time.time() - sent / SECOND, 0.0) if sent else 0.0
+        self._deliver(message, self._lost(message, info.get("publication_sequence_number")), age)
+        self._heard, self.problem = time.monotonic(), ""
+
+    def _lost(self, message: Any, number: int | None) -> int:
+        """Count the images missing before this one: by number, or else by the gap in stamps."""
+        last_number, self._number = self._number, number
+        if number is not None:
+            return 0 if last_number is None else max(number - last_number - 1, 0)
+        last_stamp, self._stamp = self._stamp, stamp_of(message)
+        if last_stamp is None or not 0 < self._stamp - last_stamp < SECOND:
+            return 0
+        self._periods.append(self._stamp - last_stamp)
+        return max(round(self._periods[-1] / statistics.median(self._periods)) - 1, 0)

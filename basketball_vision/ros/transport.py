@@ -1,0 +1,31 @@
+"""How messages travel: QoS, and the Fast DDS profile that large images need."""
+
+import os
+from pathlib import Path
+
+from ament_index_python.packages import get_package_share_directory
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+LATCHED_FROM_MANY = QoSProfile(depth=32, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+RESULTS = QoSProfile(depth=100)
+IMAGES = QoSProfile(depth=5)
+
+_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+
+
+def profile() -> Path:
+    """Return the profile that suits this environment."""
+    local = os.environ.get("ROS_LOCALHOST_ONLY") == "1" or (
+        os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST"
+        and os.environ.get("ROS_DISTRO") != "humble"
+    )
+    share = Path(get_package_share_directory("basketball_vision"))
+    return share / "config" / ("fastdds-localhost.xml" if local else "fastdds.xml")
+
+
+def use_profile() -> None:
+    """Give this process the profile, unless the user has set up Fast DDS. Call it before init."""
+    own = (*_VARIABLES, "FASTDDS_BUILTIN_TRANSPORTS", "ROS_DISCOVERY_SERVER")
+    if not any(map(os.environ.get, own)) and not Path("DEFAULT_FASTRTPS_PROFILES.xml").exists():
+        os.environ.update(dict.fromkeys(_VARIABLES, str(profile())))

@@ -1,0 +1,132 @@
+"""video_node: a file, a stream or a bag, published as a camera would."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing
+
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from basketball_vision.frame import Frame
+from basketball_vision.frame_pair import MAX_GAP
+from basketball_vision.media.inputs import open_source
+from basketball_vision.media.stamps import SECOND
+from basketball_vision.msg import Playback, Progress
+from basketball_vision.ros import conversion, transport
+from basketball_vision.ros.audience import Audience
+from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode, run
+from basketball_vision.simulation.scene import RenderedScene
+
+_PATIENCE = 5.0
+_MOST_LATE = 0.1
+"""Seconds of delay that are caught up. More would reach the nodes as a burst, and be dropped."""
+
+
+class VideoNode(ManagedNode):
+    """Plays a source. Deactivating pauses it."""
+
+    kind = "video_node"
+
+    def configure(self, stack: ExitStack) -> None:
+        """Open the source."""
+        video = self.settings.video
+        self._source = open_source(video.source, video.topic) if video.source else RenderedScene()
+        self._images = self.publisher(stack, Image, "image", transport.IMAGES)
+        self._info = self.publisher(stack, CameraInfo, "camera_info", transport.IMAGES)
+        self._clock_out = self.publisher(stack, Clock, "/clock", 10) if video.clock else None
+        self._playback_out = self.publisher(stack, Playback, "playback", transport.LATCHED)
+        self._playback = Playback(lossless=video.lossless)
+        self._playback_out.publish(self._playback)
+        self._audience = Audience(self, self._images, video.wait_for.split())
+        self.subscribe(
+            stack, Progress, "progress", transport.LATCHED_FROM_MANY, self._audience.note
+        )
+        self._problem = ""
+        self._player = stack.enter_context(closing(self._play()))
+
+    def activate(self, stack: ExitStack) -> None:
+        """Go on playing."""
+        self.get_logger().info(f"playing {self._source.name}")
+
+    def work(self) -> float:
+        """Play until there is something to wait for."""
+        return next(self._player, POLL_PERIOD)
+
+    def status(self) -> tuple[str, str]:
+        """Return the source, and who holds it up."""
+        return self._source.name, self._problem
+
+    def _play(self) -> Generator[float, None, None]:
+        """Send every frame, yielding the seconds to wait in between."""
+        video = self.settings.video
+        origin, due, previous = None, 0.0, 0.0
+        for frame in self._frames():
+            if origin is None:
+                yield from self._wait_for(self._audience.absent)
+                # Stamps from the wall clock would make two lossless replays differ.
+                now = 0 if video.lossless or video.clock else self.get_clock().now().nanoseconds
+                origin, due = self._source.origin or now, time.monotonic()
+            elif video.lossless:
+                yield from self._wait_for(self._audience.behind)
+            else:
+                due += min(frame.time - previous, 2 * MAX_GAP) / video.rate
+                due = max(due, time.monotonic() - _MOST_LATE)
+                while (early := due - time.monotonic()) > 0:
+                    yield early
+            self._send(frame, origin, 0.0 if video.lossless else time.monotonic() - due)
+            previous = frame.time
+            yield 0.0
+        self._playback.finished = True
+        self._playback_out.publish(self._playback)
+        deadline = time.monotonic() + _PATIENCE
+        while self._audience.unfinished() and (video.lossless or time.monotonic() < deadline):
+            yield POLL_PERIOD
+        self.get_logger().info(f"finished after {self._playback.frames} frames")
+        self.done = video.exit_at_end
+
+    def _frames(self) -> Iterator[Frame]:
+        start = 0.0
+        while True:
+            for frame in self._source:
+                yield Frame(frame.image, start + frame.time)
+                self._report_damage()
+            self._report_damage()
+            if not self.settings.video.loop:
+                return
+            start += frame.time + (frame.time / frame.index if frame.index else MAX_GAP / 2)
+
+    def _report_damage(self) -> None:
+        for reason, count in self._source.damage.items():
+            self.get_logger().warning(f"{self._source.name}: {reason}", throttle_duration_sec=2.0)
+            self.diagnostics.lost("rejected", count, reason)
+        self._source.damage.clear()
+
+    def _wait_for(self, whom: Callable[[], str]) -> Iterator[float]:
+        since = time.monotonic()
+        while names := whom():
+            if time.monotonic() - since > _PATIENCE and not self._problem:
+                self._problem = f"waiting for {names}"
+                self.get_logger().warning(self._problem)
+            yield POLL_PERIOD
+        self._problem = ""
+
+    def _send(self, frame: Frame, origin: int, late: float) -> None:
+        began = time.monotonic()
+        stamp = conversion.time_message(origin + round(frame.time * SECOND))
+        header = Header(stamp=stamp, frame_id=self._source.frame_id or self.settings.video.frame_id)
+        if self._clock_out:
+            self._clock_out.publish(Clock(clock=stamp))
+        if self._source.camera_info is not None:
+            self._info.publish(conversion.camera_info_message(header, self._source.camera_info))
+        self._images.publish(conversion.image_message(header, frame.image))
+        self._audience.expect(stamp)
+        self._playback.header = header
+        self._playback.frames += 1
+        spent = time.monotonic() - began
+        self.diagnostics.processed(spent, late + spent)
+
+
+def main() -> int:
+    """Run the node."""
+    return run(VideoNode)
