@@ -1,0 +1,40 @@
+import math
+
+import numpy as np
+import pytest
+
+from basketball_vision.ball.stage import BallStage
+from basketball_vision.frame import Frame
+from basketball_vision.frame_pair import FramePairer
+from basketball_vision.settings import Settings
+from basketball_vision.simulation.scene import SWISH, RenderedScene
+
+
+@pytest.mark.parametrize(
+    ("size", "inset"),
+    [((1920, 1080), (544, 306)), ((3840, 2160), (896, 504)), ((721, 1281), (640, 360))],
+    ids=["12 px in 1080p", "20 px in 4K", "odd portrait"],
+)
+def test_a_small_ball_is_found_in_a_large_frame(size, inset):
+    scene, stage, pairer = RenderedScene((SWISH,), inset), BallStage(Settings()), FramePairer()
+    left, top, hits = size[0] - inset[0] - 7, size[1] // 2, []
+    for frame in list(scene)[:30]:
+        image = np.full((size[1], size[0], 3), 150, np.uint8)
+        image[top : top + inset[1], left : left + inset[0]] = frame.image
+        result = stage.process(pairer.pair(Frame(image, frame.time)))
+        truth = scene.ball(frame.index) + np.array([left, top])
+        hits.append(any(math.dist((c.x, c.y), truth) < 5 for c in result.candidates[:1]))
+    assert sum(hits) >= 26
+    row, column = divmod(result.heatmap(*size).argmax(), size[0])
+    assert math.dist((column, row), truth) < size[0] / 64
+
+
+def test_top_k_and_threshold_limit_the_candidates(frames):
+    image = np.vstack([frames[n].image for n in (5, 10, 15)])
+
+    def count(values):
+        stage = BallStage(Settings().updated(values))
+        return len(stage.process(FramePairer().pair(Frame(image, 0))).candidates)
+
+    assert [count({"ball.threshold": 0.2}), count({"ball.top_k": 2})] == [3, 2]
+    assert count({"ball.threshold": 1}) == 0

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from basketball_vision.evaluation.metrics import overlap
+from basketball_vision.frame import Frame
+from basketball_vision.frame_pair import FramePairer
+from basketball_vision.hoop.cache import HoopCache
+from basketball_vision.inference.model import load_network
+from basketball_vision.results import Hoop
+from basketball_vision.settings import HoopSettings, ModelSettings
+
+
+def watch(images, settings=None, calls=None):
+    network, pairer = load_network("hoop", ModelSettings()), FramePairer()
+    calls = [] if calls is None else calls
+    cache = HoopCache(lambda batch: calls.append(batch.shape) or network(batch))
+    pairs = (pairer.pair(Frame(image, n / 30)) for n, image in enumerate(images))
+    return [cache.update(pair, settings or HoopSettings()) for pair in pairs]
+
+
+@pytest.fixture
+def gym(frames):
+    return frames[0].image
+
+
+def test_a_steady_hoop_is_cached(gym, scene):
+    calls = []
+    seen = watch([gym] * 120, calls=calls)
+    assert all(len(hoops) == 1 and overlap(hoops[0].box, scene.hoop) > 0.6 for hoops in seen)
+    assert len(calls) < 20
+
+
+def test_two_hoops_get_two_ids(gym):
+    assert [hoop.id for hoop in watch([np.hstack([gym, gym[:, ::-1]])] * 20)[-1]] == [0, 1]
+
+
+def test_a_hoop_hidden_at_first_is_found(gym):
+    hidden = gym.copy()
+    hidden[110:180, 200:290] = 60
+    seen = watch([hidden] * 10 + [gym] * 30)
+    assert (len(seen[0]), len(seen[-1])) == (0, 1)
+
+
+@pytest.mark.parametrize("offsets", [range(0, 90, 2), [0] * 15 + [70] * 45], ids=["pan", "bump"])
+def test_a_moved_camera_keeps_the_hoop_and_its_id(offsets, gym, scene):
+    (hoop,) = watch([gym[:, left : left + 500].copy() for left in offsets])[-1]
+    assert hoop.id == 0
+    assert overlap(hoop.box, np.subtract(scene.hoop, (offsets[-1], 0) * 2)) > 0.6
+
+
+def test_a_hoop_that_is_gone_is_dropped(gym):
+    hidden = gym.copy()
+    hidden[110:180, 200:290] = 60
+    assert watch([gym] * 30 + [hidden] * 90)[-1] == ()
+
+
+def test_given_boxes_replace_detection(gym):
+    calls = []
+    seen = watch([gym], HoopSettings(boxes=(10, 20, 50, 70)), calls)
+    assert (seen, calls) == ([(Hoop(0, (10, 20, 50, 70), 1),)], [])

@@ -1,0 +1,30 @@
+import itertools
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from basketball_vision.media.stamps import SECOND, StampClock
+
+
+def times(stamps):
+    clock = StampClock()
+    return [clock.time(round(stamp * SECOND), n * SECOND // 10) for n, stamp in enumerate(stamps)]
+
+
+@pytest.mark.parametrize(
+    ("stamps", "expected"),
+    [
+        ([7, 7.04, 7.1], [0, 0.04, 0.1]),
+        ([0, 0, 0], [0, 0.1, 0.2]),
+        ([7, 7.04, 1, 1.04], [0, 0.04, 2.04, 2.08]),
+    ],
+    ids=["normal", "always zero", "loop"],
+)
+def test_stamps_become_times(stamps, expected):
+    assert times(stamps) == pytest.approx(expected)
+
+
+@given(st.lists(st.floats(0, 1e6)))
+def test_time_only_goes_forward(stamps):
+    assert all(a < b for a, b in itertools.pairwise(times(stamps)))

@@ -1,0 +1,45 @@
+import shutil
+import signal
+
+import pytest
+
+from basketball_vision.msg import BallCandidates, Shot
+
+pytestmark = pytest.mark.skipif(
+    not shutil.which("ros2"), reason="needs `ros2 launch`, which only a sourced ROS 2 has"
+)
+
+
+def launch(graph, name, *arguments):
+    command = ["ros2", "launch", "--noninteractive", "basketball_vision", f"{name}.launch.py"]
+    return graph.spawn([*command, f"namespace:={graph.namespace}", *arguments])
+
+
+@pytest.mark.parametrize("name", ["video", "bag"])
+def test_a_recording_plays_to_its_end(name, graph, request, tmp_path):
+    shots, record = graph.listen(Shot, "shots"), tmp_path / "a: b.mp4"
+    process = launch(
+        graph,
+        name,
+        f"{name}:={request.getfixturevalue(name)}",
+        f"record:={record}",
+        "lossless:=true",
+    )
+    assert graph.exit_status(process) == 0
+    assert [shot.outcome for shot in shots] == [Shot.MISSED, Shot.MADE]
+    assert record.stat().st_size > 10_000
+    assert "ERROR" not in process.log()
+
+
+def test_a_live_camera_with_a_parameter_file(graph, video, tmp_path):
+    config = tmp_path / "p.yaml"
+    config.write_text("/**/ball_node:\n  ros__parameters:\n    ball: {top_k: 1, threshold: 0.0}")
+    found, shots = graph.listen(BallCandidates, "ball/candidates"), graph.listen(Shot, "shots")
+    camera = f"{graph.namespace}/lens/image_raw"
+    process = launch(graph, "camera", f"image:={camera}", f"params_file:={config}")
+    options = {"video.source": video, "video.wait_for": "ball_node scoring_node"}
+    graph.start("video_node", options, remapping=f"image:={camera}")
+    graph.until(lambda: len(shots) == 2)
+    assert max(len(message.candidates) for message in found) == 1
+    process.send_signal(signal.SIGINT)
+    assert graph.exit_status(process) == 0
