@@ -27,6 +27,10 @@ class _Known:
     landmark: Landmark
     checked: float
     checks: int = 1
+    failures: int = 0
+    """Checks in a row that did not find it."""
+    drift: float = 0.0
+    """How far it has moved since the last check, in its own widths."""
     in_view: bool = True
 
 
@@ -77,28 +81,42 @@ class HoopCache:
         return due
 
     def _follow(self, known: _Known, pair: FramePair, threshold: float) -> None:
-        place = known.place
-        known.place = place = place._replace(x=place.x + pair.shift[0], y=place.y + pair.shift[1])
+        before = known.place
+        known.place = place = before._replace(
+            x=before.x + pair.shift[0], y=before.y + pair.shift[1]
+        )
         known.in_view &= 0 <= place.x < pair.picture.width and 0 <= place.y < pair.picture.height
         if not known.in_view:
             return
         matched, likeness = known.landmark.locate(pair.picture, place)
-        if likeness > _ALIKE:
-            known.place = place = matched
-        sure = likeness > 0.8 and known.checks >= 4
-        if pair.time - known.checked < (_CHECK_STEADY if sure else _CHECK_UNSURE):
-            return
-        found = inspect(self._network, pair.picture, place, 1)
-        known.checked, known.checks = pair.time, known.checks + 1
+        # After a failed check, the landmark may be following whatever is in the way.
+        if likeness > _ALIKE and not known.failures:
+            known.place = matched
+        known.drift += math.hypot(known.place.x - before.x, known.place.y - before.y) / place.width
+        sure = likeness > 0.8 and known.checks >= 4 and known.drift < 0.5 and not known.failures
+        if pair.time - known.checked >= (_CHECK_STEADY if sure else _CHECK_UNSURE):
+            self._check(known, pair, threshold)
+
+    def _check(self, known: _Known, pair: FramePair, threshold: float) -> None:
+        place = known.place
+        found = inspect(self._network, pair.picture, place, 1, reach=1.5)
+        known.checked, known.checks, known.drift = pair.time, known.checks + 1, 0.0
+        known.failures = 0 if found.score > 0.6 * threshold else known.failures + 1
         # A running mean: a ball or a hand in the net must not move a settled box or end its hoop.
         rate = max(1 / (known.checks + 1), 0.08)
         score = place.score + rate * (found.score - place.score)
-        if found.score > threshold / 2:
-            pull = rate * min(1.0, found.score / place.score) if likeness > _ALIKE else 0.7
-            place = Peak(*(old + pull * (new - old) for old, new in zip(place, found, strict=True)))
+        if not known.failures:
+            trust = min(1.0, found.score / place.score) ** 2
+            astray = math.hypot(found.x - place.x, found.y - place.y) / place.width
+            pull = trust * (1.0 if astray > 0.3 else max(rate, astray))
+            x, y = place.x + pull * (found.x - place.x), place.y + pull * (found.y - place.y)
+            growth = trust * max(rate, min(abs(math.log(found.width / place.width)), 1.0))
+            width = place.width + growth * (found.width - place.width)
+            height = place.height + growth * (found.height - place.height)
+            place = Peak(score, x, y, width, height)
             known.landmark = Landmark(pair.picture, place)
         known.place = place._replace(score=score)
-        known.in_view = score > 0.7 * threshold
+        known.in_view = score > 0.75 * threshold
 
     def _admit(self, peak: Peak, pair: FramePair) -> None:
         def distance(known: _Known) -> float:

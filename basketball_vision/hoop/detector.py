@@ -30,14 +30,21 @@ def glance(network: Network, picture: Pyramid, window: Window) -> list[Peak]:
     return top_k(inside, _MOST_IN_WINDOW, 0.6)
 
 
-def inspect(network: Network, picture: Pyramid, guess: Peak, looks: int) -> Peak:
-    """Return the mean of up to three close `looks` at `guess`; its score is 0 if none sees it."""
+def inspect(
+    network: Network, picture: Pyramid, guess: Peak, looks: int, reach: float = 0.8
+) -> Peak:
+    """Return the mean of up to three close `looks` at `guess`.
+
+    The score is 0 if there is no hoop within `reach` widths of it.
+    """
     seen: list[Peak] = []
     for width in (44, 30, 60)[:looks]:
         near = seen[0] if seen else guess
         scale = min(width / near.width, width / 18)
         for peak in glance(network, picture, Window.around(near.x, near.y, _CLOSE_SIDE, scale)):
-            if max(abs(peak.x - near.x), abs(peak.y - near.y)) < 0.8 * max(near.width, peak.width):
+            if max(abs(peak.x - near.x), abs(peak.y - near.y)) < reach * max(
+                near.width, peak.width
+            ):
                 seen.append(peak)
                 break
         if not seen:

@@ -1,19 +1,27 @@
 """Following each ball past a hoop, from its arrival until it has left."""
 
+import dataclasses
 import math
+import statistics
 from collections import deque
 from dataclasses import dataclass, field
+from itertools import accumulate, dropwhile
 
 from basketball_vision.ball.hypotheses import Hypotheses, Hypothesis
 from basketball_vision.results import Candidate
-from basketball_vision.scoring.watch import SIDE, Observation
+from basketball_vision.scoring.watch import SIDE, Observation, in_net
 
 # Lengths are in hoop widths and times in seconds.
-_NEAR = 1.45
+_NEAR = 1.65
+_CLEAR = 0.15
+"""A sighting with a lower score is used, but it keeps no approach going."""
+
+_SURE = 0.45
 _PATIENCE = 0.4
 _PATIENCE_IN_NET = 0.7
 _PATIENCE_ABOVE = 1.3
-_STUCK = 2.5
+_STUCK = 1.5
+_PATIENCE_SPENT = 3.0
 MOST_STEPS = 1200
 
 
@@ -25,19 +33,24 @@ class Approach:
         default_factory=lambda: deque(maxlen=MOST_STEPS)
     )
     last: tuple[Observation, Candidate] | None = None
-    """The latest sighting."""
-    was_above: bool = False
-    """Whether the ball has been over rim level; before that, it cannot be a shot."""
+    """The latest clear sighting."""
+    was_high: bool = False
+    came_from_above: bool = False
+    """Whether it was surely seen clear of the rim, and so is no fragment of another path."""
     resting: tuple[float, Candidate] | None = None
     """Since when the ball has hardly moved, and where."""
+    spent: bool = False
+    """The ball is still in the net from a shot that has been decided."""
 
     def add(self, observation: Observation, ball: Candidate | None) -> None:
         """Take the next frame."""
         self.steps.append((observation, ball))
-        if ball is not None:
+        if ball is not None and (ball.score >= _CLEAR or self.last is None):
             self.last = observation, ball
-            self.was_above |= ball.y < 0.15
-            if self.resting is None or _distance(ball, self.resting[1]) > 0.25:
+            self.was_high |= _is_high(ball)
+            self.came_from_above |= ball.y < -0.4 and ball.score > _SURE
+            self.spent &= ball.y > -0.5
+            if self.resting is None or _distance(ball, self.resting[1]) > 0.2:
                 self.resting = observation.time, ball
 
     def sightings(self) -> list[tuple[Observation, Candidate]]:
@@ -49,42 +62,32 @@ class Approach:
         assert self.last is not None
         assert self.resting is not None
         (seen, ball), now = self.last, self.steps[-1][0].time
-        if self.was_above and ball.y > max(seen.net_length, 0.8) + 1.0:
+        if self.was_high and ball.y > max(seen.net_length, 0.8) + 1.0:
             return True
-        return now - seen.time > self.patience() or now - self.resting[0] > _STUCK
-
-    def patience(self) -> float:
-        """Return how long to wait for the ball where it was last seen."""
-        assert self.last is not None
-        seen, ball = self.last
+        if self.spent:
+            return now - seen.time > _PATIENCE_SPENT
+        patience = _PATIENCE_IN_NET if in_net(ball, seen.net_length) else _PATIENCE
         if abs(ball.x) < 1.3 and ball.y < 1 - SIDE / 2:
-            return _PATIENCE_ABOVE
-        if abs(ball.x) < 0.7 and -0.7 < ball.y < seen.net_length:
-            return _PATIENCE_IN_NET
-        return _PATIENCE
+            patience = _PATIENCE_ABOVE
+        return now - seen.time > patience or now - self.resting[0] > _STUCK
 
     def is_shot(self) -> bool:
         """Tell whether a ball of the right size came down near the rim."""
-        balls = [ball for _, ball in self.sightings()]
-        scores = sorted(ball.score for ball in balls)
-        if len(balls) < 3 or scores[-2] < 0.3:
+        balls = [ball for _, ball in self.sightings() if ball.score >= _CLEAR]
+        if self.spent or len(balls) < 3 or sorted(ball.score for ball in balls)[-2] < _SURE:
             return False
-        highest, fell, near = math.inf, False, []
-        for ball in balls:
-            highest = min(highest, ball.y)
-            fell |= highest < 0.15 and ball.y - highest > 0.3
-            if highest < 0.15 and math.hypot(ball.x, ball.y) < _NEAR:
-                near.append(ball.diameter)
+        after = list(dropwhile(lambda ball: not _is_high(ball), balls))
+        near = [ball.diameter for ball in after if math.hypot(ball.x, ball.y) < _NEAR]
+        tops = accumulate((ball.y for ball in after), min)
+        fell = any(ball.y - top > 0.3 for ball, top in zip(after, tops, strict=True))
         travelled = max(_distance(ball, balls[0]) for ball in balls)
-        return (
-            fell and travelled > 0.8 and bool(near) and 0.28 < sorted(near)[len(near) // 2] < 0.95
-        )
+        return fell and travelled > 0.7 and bool(near) and 0.28 < statistics.median(near) < 0.95
 
     def moment(self, made: bool) -> Observation:
         """Return when the ball dropped past the rim, or, if missed, when it first came near."""
         sightings = self.sightings()
         if made:
-            above = [index for index, (_, ball) in enumerate(sightings) if ball.y < 0.15]
+            above = [index for index, (_, ball) in enumerate(sightings) if _is_high(ball)]
             return sightings[min(above[-1] + 1, len(sightings) - 1)][0]
         gaps = [math.hypot(ball.x, ball.y) for _, ball in sightings]
         close = max(min(gaps) + 0.1, 0.7)
@@ -110,14 +113,16 @@ class Approaches:
         interval = 0.0 if self._time is None else observation.time - self._time
         self._time = observation.time
         self._hypotheses.update(observation.balls, interval, math.inf)
-        for hypothesis in sorted(self._hypotheses.alive, key=lambda each: each.id):
-            if hypothesis not in self._open and hypothesis in self._hypotheses.alive:
-                self._open[hypothesis] = self._resumed(hypothesis) or Approach()
+        for hypothesis in list(self._hypotheses.alive):
+            own = self._open.get(hypothesis)
+            if hypothesis.seen and not (own and own.came_from_above):
+                self._open[hypothesis] = self._resumed(hypothesis) or own or Approach()
         ended = []
         for hypothesis, approach in list(self._open.items()):
             approach.add(observation, hypothesis.seen)
             if approach.is_over() or hypothesis not in self._hypotheses.alive:
-                ended.append(self._close(hypothesis))
+                ended.append(approach)
+                self._end(hypothesis, approach)
         return [approach for approach in ended if approach.is_shot()]
 
     def finish(self) -> list[Approach]:
@@ -126,21 +131,42 @@ class Approaches:
         self._time = None
         return [approach for approach in ended if approach.is_shot()]
 
+    def _end(self, hypothesis: Hypothesis, approach: Approach) -> None:
+        """Stop following a ball, unless it is in the net: its drop must not be a second shot."""
+        assert approach.last is not None
+        seen, ball = approach.last
+        if approach.is_shot() and in_net(ball, seen.net_length):
+            self._open[hypothesis] = dataclasses.replace(
+                approach, steps=deque(maxlen=MOST_STEPS), spent=True
+            )
+        else:
+            self._close(hypothesis)
+
     def _resumed(self, new: Hypothesis) -> Approach | None:
         """Return the approach of a lost ball, if `new` is that ball back from net or bounce."""
         assert new.seen is not None
         lost = [
             (_distance(new.seen, approach.last[1]), hypothesis)
             for hypothesis, approach in self._open.items()
-            if hypothesis.seen is None and approach.last and approach.was_above
+            if hypothesis.seen is None
+            and approach.last
+            and approach.was_high
+            # Something that has been around for a while only takes over a ball that arrived.
+            and (new not in self._open or (approach.came_from_above and new.seen.score > _SURE))
         ]
         gap, hypothesis = min(lost, key=lambda entry: entry[0], default=(math.inf, new))
-        return self._close(hypothesis) if gap < min(1 + 6 * hypothesis.unseen, 2.5) else None
+        reach = 1.0 if new in self._open else min(1 + 6 * hypothesis.unseen, 2.5)
+        return self._close(hypothesis) if gap < reach else None
 
     def _close(self, hypothesis: Hypothesis) -> Approach:
         if hypothesis in self._hypotheses.alive:
             self._hypotheses.alive.remove(hypothesis)
         return self._open.pop(hypothesis)
+
+
+def _is_high(ball: Candidate) -> bool:
+    """Tell whether a ball may be above the rim. Seen from below, it is then inside the ring."""
+    return ball.y < (0.45 if abs(ball.x) < 0.6 else 0.15)
 
 
 def _distance(one: Candidate, other: Candidate) -> float:

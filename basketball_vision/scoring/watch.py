@@ -23,7 +23,7 @@ _PIXELS = 160
 _HOOP_PIXELS = _PIXELS / SIDE
 _CHANGE = 12
 _LEAST_CHANGED = 12
-_LEAST_SCORE = 0.02
+LEAST_SCORE = 0.04
 _MOST_BALLS = 4
 
 
@@ -59,14 +59,29 @@ class Watch:
             self._last_balls = ()
             return Observation(pair.index, pair.time, net_length)
         proposals = propose([heatmap(self._proposal, pair, window)], pair, _MOST_BALLS)
-        balls = tuple(
+        found = (
             Candidate((c.x - middle) / width, (c.y - top) / width, c.diameter / width, c.score)
             for c in verify(self._verifier, pair, proposals, 0.6)
-            if c.score >= _LEAST_SCORE and BALL_SIZES[0] < c.diameter / width < BALL_SIZES[1]
         )
+        balls = tuple(ball for ball in found if _matters(ball, change, net_length))
         motion = _net_motion(now, change, net_length, balls + self._last_balls)
         self._last_balls = balls
         return Observation(pair.index, pair.time, net_length, balls, motion)
+
+
+def in_net(ball: Candidate, net_length: float) -> bool:
+    """Tell whether a ball is over the hoop's box, as the camera sees it."""
+    return abs(ball.x) < 0.6 and -0.2 < ball.y < max(net_length, 0.6)
+
+
+def _matters(ball: Candidate, change: Array, net_length: float) -> bool:
+    """Tell whether a candidate is of a ball's size, and is moving or caught in the net."""
+    if ball.score < LEAST_SCORE or not BALL_SIZES[0] < ball.diameter < BALL_SIZES[1]:
+        return False
+    (x, y), reach = _pixel(ball.x, ball.y), round(ball.diameter * _HOOP_PIXELS / 2)
+    around = change[max(y - reach, 0) : max(y + reach, 0), max(x - reach, 0) : max(x + reach, 0)]
+    moving = np.count_nonzero(around > _CHANGE / 2) > 0.1 * around.size
+    return bool(moving) or (ball.score > 0.4 and in_net(ball, net_length))
 
 
 def _pixel(x: float, y: float) -> tuple[int, int]:

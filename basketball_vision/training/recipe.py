@@ -37,7 +37,7 @@ SCHEDULE = {
     "ball_verifier-2": (8000, 1.2e-3),
     "hoop-2": (9000, 8e-4),
     "ball_proposal-2": (26000, 4e-3),
-    "ball_verifier-3": (14000, 1e-3),
+    "ball_verifier-3": (12000, 1e-3),
     "shot-1": (5000, 3e-3),
 }
 

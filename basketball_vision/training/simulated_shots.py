@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from basketball_vision.frame import Array
 from basketball_vision.results import Candidate
-from basketball_vision.scoring.watch import BALL_SIZES, BELOW_RIM, SIDE, Observation
+from basketball_vision.scoring.watch import BALL_SIZES, BELOW_RIM, LEAST_SCORE, SIDE, Observation
 from basketball_vision.simulation.camera import Camera
 from basketball_vision.simulation.drawing import net_knots
 from basketball_vision.simulation.physics import BALL_RADIUS, STEP, Flight, Rigging, throw
@@ -17,7 +17,7 @@ from basketball_vision.training.augmentation import log_uniform
 
 def random_flight(random: Generator) -> tuple[Flight, Rigging]:
     """Return a jump shot, a bank shot or a layup, about as often missed as made."""
-    drag = 0.0 if random.random() < 0.07 else log_uniform(random, 4, 30)
+    drag = 0.0 if random.random() < 0.07 else log_uniform(random, 2.5, 25)
     rigging = Rigging(random.uniform(0.3, 0.52) if drag else 0.03, drag, random.uniform(0.3, 0.7))
     side, distance = random.uniform(0, math.pi), random.uniform(0.6, 7)
     start = distance * math.cos(side), distance * math.sin(side), random.uniform(-1, -0.4)
@@ -29,7 +29,7 @@ def random_flight(random: Generator) -> tuple[Flight, Rigging]:
 
 def observe(random: Generator, flight: Flight, rigging: Rigging) -> Iterator[Observation]:
     """Yield what a random camera sees of a flight."""
-    side, distance = random.uniform(-0.25, math.pi + 0.25), log_uniform(random, 2.2, 20)
+    side, distance = random.uniform(-0.25, math.pi + 0.25), log_uniform(random, 1.3, 20)
     height = (
         random.uniform(-3, -1.2) if random.random() < 0.8 else random.uniform(-0.1, 0.45) * distance
     )
@@ -64,7 +64,7 @@ def observe(random: Generator, flight: Flight, rigging: Rigging) -> Iterator[Obs
     motion = _net_motion(random, flight, steps, over_net) * min(1, period * speed * 30) ** 0.5
     rows = np.column_stack([places, sizes, scores]).tolist()
     for frame, row in enumerate(rows):
-        balls = (Candidate(*row),) if row[3] > 0.02 else ()
+        balls = (Candidate(*row),) if row[3] > LEAST_SCORE else ()
         yield Observation(frame, frame * period, net_length, balls, motion[frame])
 
 
@@ -84,11 +84,14 @@ def _net_motion(random: Generator, flight: Flight, steps: Array, over_net: Array
     """Return the net's measured motion: from the ball's push, a hit on the rim, and noise."""
     jolts = np.linalg.norm(np.diff(flight.positions, 2, axis=0), axis=1) / STEP
     near = np.linalg.norm(flight.positions[2:], axis=1) < 0.7
-    push = log_uniform(random, 0.06, 0.7) * (1 if flight.made else random.uniform(0.2, 1))
+    push = log_uniform(random, 0.015, 0.45) * (1 if flight.made else random.uniform(0.2, 1))
     drive = push * flight.net_contact
-    drive[2:] += (jolts * near > 0.5) * log_uniform(random, 0.01, 0.25)
+    drive[2:] += (jolts * near > 0.5) * log_uniform(random, 0.004, 0.12)
     fading = np.exp(-np.arange(len(drive)) * STEP / random.uniform(0.15, 0.6))
     swing = np.maximum.accumulate(drive / fading) * fading
-    noise = log_uniform(random, 0.003, 0.08) + over_net * log_uniform(random, 0.005, 0.15)
+    noise = log_uniform(random, 0.0005, 0.04) + over_net * log_uniform(random, 0.002, 0.1)
     motion: Array = swing[steps] * np.exp(random.normal(0, 0.3, len(steps)))
+    # Someone who walks past the net, or a jolt of the camera, shows as a short burst.
+    burst = abs(steps - random.uniform(0, 4 * steps[-1])) * STEP < random.uniform(0.03, 0.15)
+    motion += burst * log_uniform(random, 0.05, 0.8)
     return motion + noise * random.exponential(1, len(steps))
