@@ -3,11 +3,13 @@
 
 BUILD := .build/$(or $(ROS_DISTRO),wheels)
 PACKAGE := CMakeLists.txt package.xml basketball_vision config launch msg resource srv
-SOURCES := $(shell find $(PACKAGE) -type f -not -name '*.pyc')
+SOURCES := $(shell find $(PACKAGE) -name __pycache__ -prune -o -print)
 RUN := scripts/run
 OUT ?= out
 
 # Paths reach the shell as variables, so that any character may be in them.
+override VIDEO := $(value VIDEO)
+override OUT := $(value OUT)
 export VIDEO OUT
 
 .PHONY: demo test build clean

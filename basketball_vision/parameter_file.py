@@ -72,5 +72,5 @@ def _flattened(tree: Any, path: str) -> Iterator[tuple[str, Any]]:
     if isinstance(tree, dict):
         for key, value in tree.items():
             yield from _flattened(value, f"{path}.{key}")
-    else:
+    elif tree is not None:
         yield path, tree

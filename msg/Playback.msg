@@ -1,4 +1,4 @@
-# What video_node is doing. Sent when it changes, and latched.
+# What video_node is doing. Sent before the first image and after the last, and latched.
 
 std_msgs/Header header  # of the last image sent; zero before the first
 

@@ -2,5 +2,5 @@
 
 std_msgs/Header header  # of the last processed image; zero before the first
 
-uint32 game        # from 0; each reset adds one
-HoopScore[] hoops  # every hoop seen or corrected in this game, by id
+Game game
+HoopScore[] hoops  # each hoop that is in view or has a count, by id

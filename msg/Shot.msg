@@ -6,6 +6,8 @@ uint8 MISSED=2
 
 std_msgs/Header header  # of the last image before the decision
 
+Game game
+uint32 id                      # from 0 in each game, in the order of deciding
 int32 hoop                     # Hoop.id
 uint8 outcome
 float32 confidence             # 0 to 1: the probability of this outcome

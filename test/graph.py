@@ -8,6 +8,8 @@ from pathlib import Path
 
 import rclpy
 from ament_index_python.packages import get_package_prefix
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
 
 from basketball_vision.ros import transport
 
@@ -63,6 +65,10 @@ class Graph:
         future = client.call_async(kind.Request(**fields))
         self.until(future.done)
         return future.result()
+
+    def change_state(self, node, label="", **fields):
+        transition = Transition(label=label, **fields)
+        return self.call(ChangeState, f"{node}/change_state", transition=transition).success
 
     def exit_status(self, process):
         self.until(lambda: process.poll() is not None)

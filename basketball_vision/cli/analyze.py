@@ -10,7 +10,8 @@ from typing import Any
 from tqdm import tqdm
 
 from basketball_vision.errors import InputError
-from basketball_vision.media.inputs import input_stem, open_source
+from basketball_vision.media.inputs import open_source
+from basketball_vision.media.locations import input_stem
 from basketball_vision.media.read_ahead import read_ahead
 from basketball_vision.paths import free_path
 from basketball_vision.pipeline import Pipeline

@@ -72,12 +72,20 @@ def _progress(items: Sequence[_T], unit: str) -> Iterable[_T]:
 
 
 def _run(clip: Path, settings: Settings) -> list[FrameResult]:
-    return list(Pipeline(settings).run(read_ahead(open_source(clip))))
+    source = open_source(clip)
+    results = list(Pipeline(settings).run(read_ahead(source)))
+    if source.damage:
+        raise InputError(f"{clip}: damaged, so labels may not fit: {'; '.join(source.damage)}")
+    return results
+
+
+def _label_file(clip: Path) -> Path:
+    return clip.with_name(f"{clip.name if clip.is_dir() else clip.stem}.json")
 
 
 def _measure_clips(clips: Sequence[Path], settings: Settings) -> list[Figure]:
     balls, hoops, shots = BallTally(), HoopTally(), ShotTally()
-    labelled = [(clip, read_clip_labels(clip.with_suffix(".json"))) for clip in clips]
+    labelled = [(clip, read_clip_labels(_label_file(clip))) for clip in clips]
     for clip, labels in _progress(labelled, "clip"):
         results = _run(clip, settings)
         for frame in (*labels.balls, *labels.hoops, *(frame for frame, _ in labels.shots or ())):

@@ -24,10 +24,18 @@ class Bag(Source):
     def __init__(self, path: Path, topic: str = "") -> None:
         """Open a bag's folder or one of its files. `topic` is needed if it has several cameras."""
         super().__init__(str(path), None)
-        self._path = path.parent if path.name == "metadata.yaml" else path
-        with closing(self._open()) as reader:
-            found = {n: t.msgcount for n, t in reader.topics.items() if t.msgtype in _IMAGE_TYPES}
-            images = {name: count for name, count in found.items() if count}
+        path = path.parent if path.name == "metadata.yaml" else path
+        self._parts = [path]
+        if path.is_dir() and not (path / "metadata.yaml").exists():
+            # A recorder that was killed leaves only its numbered files.
+            files = [*path.glob("*.db3"), *path.glob("*.mcap")]
+            self._parts = sorted(files, key=lambda file: (len(file.name), file.name)) or [path]
+        with closing(self._open(self._parts[0])) as reader:
+            images = {
+                n: t.msgcount
+                for n, t in reader.topics.items()
+                if t.msgtype in _IMAGE_TYPES and t.msgcount
+            }
             everything = ", ".join(reader.topics) or "none"
         # image_transport publishes one camera both ways.
         cameras = [
@@ -42,14 +50,15 @@ class Bag(Source):
         if len(cameras) > 1:
             raise InputError(f"{path}: choose one of the bag's image topics: {', '.join(cameras)}")
         self.topic = cameras[0]
-        self.length = images[self.topic]
+        self.length = images[self.topic] if len(self._parts) == 1 else None
 
-    def _open(self) -> Reader:
+    def _open(self, part: Path) -> Reader:
         try:
-            reader = Reader(self._path)
+            reader = Reader(part)
             reader.open()
         except Exception as error:  # rosbags passes on its storage libraries' own errors.
-            raise InputError(f"{self.name}: not a readable rosbag2: {error}") from error
+            hint = " If it was cut off, `mcap recover` mends it." * (part.suffix == ".mcap")
+            raise InputError(f"{part}: not a readable rosbag2: {error}{hint}") from error
         return reader
 
     def __iter__(self) -> Iterator[Frame]:
@@ -67,7 +76,7 @@ class Bag(Source):
                 continue
             stamp = stamp_of(message)
             if self.origin is None:
-                self.origin = stamp or arrival
+                self.origin = stamp
             self.frame_id = message.header.frame_id  # type: ignore[attr-defined]
             yield Frame(image, clock.time(stamp, arrival), index)
             index += 1
@@ -78,15 +87,17 @@ class Bag(Source):
 
     def _records(self) -> Iterator[tuple[str, int, bytes]]:
         info = self.topic.removesuffix("/compressed").rpartition("/")[0] + "/camera_info"
-        with closing(self._open()) as reader:
-            wanted = [
-                connection
-                for connection in reader.connections
-                if connection.topic == self.topic
-                or (connection.topic, connection.msgtype) == (info, _INFO_TYPE)
-            ]
-            try:
-                for connection, arrival, data in reader.messages(wanted):
-                    yield connection.msgtype, arrival, data
-            except Exception as error:  # As in _open.
-                self.damage[f"reading stopped early: {error}"] += 1
+        try:
+            for part in self._parts:
+                with closing(self._open(part)) as reader:
+                    wanted = [
+                        each
+                        for each in reader.connections
+                        if each.topic == self.topic
+                        or (each.topic, each.msgtype) == (info, _INFO_TYPE)
+                    ]
+                    # Given no connections, rosbags would read them all.
+                    for connection, arrival, data in reader.messages(wanted) if wanted else ():
+                        yield connection.msgtype, arrival, data
+        except Exception as error:  # As in _open.
+            self.damage[f"reading stopped early: {error}"] += 1

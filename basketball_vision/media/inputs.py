@@ -15,11 +15,3 @@ def open_source(location: str | Path, topic: str = "") -> Source:
 
         return Bag(path, topic)
     return Video(location)
-
-
-def input_stem(location: str) -> str:
-    """Return a short name for an input's results. A URL's text may be secret, so it is not used."""
-    path = Path(location).resolve()
-    if path.name == "metadata.yaml":
-        path = path.parent
-    return "stream" if "://" in location else path.name if path.is_dir() else path.stem

@@ -1,5 +1,7 @@
 """Writing frames as an H.264 video."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -43,12 +45,20 @@ class Recorder:
         picture = av.VideoFrame.from_ndarray(planes, format="yuv420p")
         self._last_tick = max(round(frame.time / _TICK), self._last_tick + 1)
         picture.pts, picture.time_base = self._last_tick, _TICK
-        self._container.mux(self._stream.encode(picture))
+        with self._writing():
+            self._container.mux(self._stream.encode(picture))
 
     def close(self) -> None:
         """Finish the file, or remove it if it got no frame."""
-        with self._file, self._container:
+        with self._writing(), self._file, self._container:
             if self._stream is not None:
                 self._container.mux(self._stream.encode())
         if self._stream is None:
             Path(self._file.name).unlink()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, av.FFmpegError) as error:
+            raise InputError(f"recording to {self._file.name} stopped: {error}") from error

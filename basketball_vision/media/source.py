@@ -15,6 +15,8 @@ class Source(ABC):
         """Take a `name` that is safe to show, and the number of frames if it is known."""
         self.name = name
         self.length = length
+        self.live = False
+        """Whether the frames are being filmed as they are read."""
         self.damage: Counter[str] = Counter()
         """What was skipped so far, and how often."""
         self.origin: int | None = None

@@ -3,12 +3,15 @@
 from basketball_vision.frame_pair import MAX_GAP
 
 SECOND = 1_000_000_000
+_DISORDER = SECOND // 4
+"""A stamp less late than this is out of order, and no jump."""
+_TICK = SECOND // 1000
 
 
 class StampClock:
     """Gives seconds since the first frame.
 
-    A stamp that does not advance is replaced by the time since the last arrival. One that jumps
+    A stamp that does not advance is stood in for by arrival times. One that jumps
     back becomes a gap, so that what follows is treated as a new scene.
     """
 
@@ -19,13 +22,18 @@ class StampClock:
 
     def time(self, stamp: int, arrival: int) -> float:
         """Return the time of a frame with this `stamp` and `arrival`, both in nanoseconds."""
-        now = 0
-        if self._last is not None:
+        if self._last is None:
+            self._offset, now = -stamp, 0
+        else:
             last_stamp, last_arrival, before = self._last
             now = stamp + self._offset
-            if stamp < last_stamp - SECOND // 4:
-                now = before + int(2 * MAX_GAP * SECOND)
-            elif now <= before:
-                now = before + max(arrival - last_arrival, 1000)
-        self._offset, self._last = now - stamp, (stamp, arrival, now)
+            if stamp == last_stamp:
+                now = before + arrival - last_arrival
+            elif now < before - _DISORDER:
+                now = before + (
+                    int(2 * MAX_GAP * SECOND) if stamp < last_stamp else stamp - last_stamp
+                )
+                self._offset = now - stamp
+            now = max(now, before + _TICK)
+        self._last = stamp, arrival, now
         return now / SECOND

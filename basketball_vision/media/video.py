@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import av
 import numpy as np
 
 from basketball_vision.errors import InputError
 from basketball_vision.frame import MAX_SIDE, Frame, check_size
+from basketball_vision.media.locations import without_secrets
 from basketball_vision.media.source import Source
 from basketball_vision.media.stamps import SECOND, StampClock
 
@@ -24,18 +24,14 @@ class Video(Source):
 
     def __init__(self, location: str | Path) -> None:
         """Open a file or a URL, and refuse it now if it holds no usable video."""
-        name = self._location = os.fspath(location)
-        self._is_url = "://" in name
-        if self._is_url:
-            # A user name, path or query may hold a secret, so none of them is ever shown.
-            scheme, rest = name.split("://", 1)
-            name = f"{scheme}://{urlsplit('//' + rest.rpartition('@')[2]).netloc}"
-        else:
-            # Absolute, so that FFmpeg never reads the start of a file name as a protocol.
-            self._location = str(Path(name).absolute())
-        super().__init__(name, None)
+        location = os.fspath(location)
+        super().__init__(without_secrets(location), None)
+        self._is_url = "://" in location
+        # Absolute, so that FFmpeg never reads the start of a file name as a protocol.
+        self._location = location if self._is_url else str(Path(location).absolute())
         self._opened: tuple[Any, Any] | None = self._open()
         self.length = self._opened[1].frames or None
+        self.live = self._is_url and not self._opened[0].duration
 
     def _open(self) -> tuple[Any, Any]:
         limit = {"max_pixels": str(MAX_SIDE**2)}
@@ -65,29 +61,36 @@ class Video(Source):
     def __iter__(self) -> Iterator[Frame]:
         """Yield every frame that decodes, and note the rest as damage."""
         (container, stream), self._opened = self._opened or self._open(), None
-        clock, index = StampClock(), 0
-        period = SECOND / (stream.average_rate or 30)
+        clock, index, stamp = StampClock(), 0, 0
+        period = round(SECOND / (stream.guessed_rate or stream.average_rate or 30))
         with container:
             for decoded in self._decode(container, stream):
-                stamp = 0 if decoded.pts is None else round(decoded.pts * stream.time_base * SECOND)
+                # AVI stores no presentation times, and FFmpeg's guesses come out of order.
+                ticks = decoded.dts if container.format.name == "avi" else decoded.pts
+                stamp = (
+                    stamp + period if ticks is None else round(ticks * stream.time_base * SECOND)
+                )
                 image = np.rot90(decoded.to_ndarray(format="bgr24"), round(decoded.rotation / 90))
-                time = clock.time(stamp, round(index * period))
-                yield Frame(np.ascontiguousarray(image), time, index)
+                yield Frame(np.ascontiguousarray(image), clock.time(stamp, index * period), index)
                 index += 1
         if not index:
             raise InputError(f"{self.name}: no frame could be decoded")
 
     def _decode(self, container: Any, stream: Any) -> Iterator[Any]:
-        packets = 0
+        reached = 0.0
         try:
-            for packet in container.demux(stream):
-                packets += packet.size > 0
+            for packet in container.demux():
+                if (ticks := packet.pts or packet.dts) and packet.time_base:
+                    reached = max(
+                        reached, float((ticks + (packet.duration or 0)) * packet.time_base)
+                    )
                 try:
-                    yield from packet.decode()
+                    yield from packet.decode() if packet.stream is stream else ()
                 except av.FFmpegError as error:
                     self.damage[f"a frame did not decode: {error.strerror}"] += 1
         except av.FFmpegError as error:
             self.damage[f"reading stopped early: {error.strerror}"] += 1
             yield from stream.decode()
-        if packets < stream.frames:
-            self.damage[f"it ends after {packets} of the {stream.frames} frames it declares"] += 1
+        declared = (container.duration or 0) / av.time_base
+        if 0 < reached < declared - 0.25:
+            self.damage[f"it ends after {reached:.1f} of the {declared:.1f} s it declares"] += 1

@@ -99,12 +99,14 @@ def hoops_from(message: msg.Hoops) -> list[results.Hoop]:
     ]
 
 
-def shot_message(header: Header, shot: results.Shot, at_rim: Time) -> msg.Shot:
-    """Return a shot, given the stamp of its frame."""
-    outcome = msg.Shot.MADE if shot.outcome == "made" else msg.Shot.MISSED
-    return msg.Shot(
-        header=header, hoop=shot.hoop, outcome=outcome, confidence=shot.confidence, stamp=at_rim
-    )
+def shot_message(
+    header: Header, game: msg.Game, number: int, shot: results.Shot, at_rim: Time
+) -> msg.Shot:
+    """Return a game's shot, given the stamp of its frame."""
+    message = msg.Shot(header=header, game=game, id=number, hoop=shot.hoop, stamp=at_rim)
+    message.outcome = msg.Shot.MADE if shot.outcome == "made" else msg.Shot.MISSED
+    message.confidence = shot.confidence
+    return message
 
 
 def outcome_from(message: msg.Shot) -> results.Outcome:
@@ -112,7 +114,7 @@ def outcome_from(message: msg.Shot) -> results.Outcome:
     return "made" if message.outcome == msg.Shot.MADE else "missed"
 
 
-def score_message(header: Header, game: int, score: Iterable[results.HoopScore]) -> msg.Score:
+def score_message(header: Header, game: msg.Game, score: Iterable[results.HoopScore]) -> msg.Score:
     """Return the running score."""
     hoops = [msg.HoopScore(hoop=s.hoop, made=s.made, attempts=s.attempts) for s in score]
     return msg.Score(header=header, game=game, hoops=hoops)

@@ -16,13 +16,14 @@ from ament_index_python.packages import get_package_prefix
 from rclpy.node import Node
 
 from basketball_vision import msg
-from basketball_vision.media.inputs import input_stem
+from basketball_vision.media.locations import input_stem
 from basketball_vision.media.stamps import SECOND
-from basketball_vision.node_settings import NODES
 from basketball_vision.paths import free_path
 from basketball_vision.ros import conversion, transport
 from basketball_vision.ros.managed_node import start_ros
 from basketball_vision.simulation.scene import RenderedScene
+
+_WATCHERS = ("ball_node", "scoring_node", "overlay_node")
 
 
 class Spectator(Node):
@@ -89,13 +90,20 @@ def _play(spectator: Spectator, parameters: dict[str, str], stopped: Callable[[]
             "-r",
             f"__ns:={spectator.get_namespace()}",
         ]
-        processes = []
-        for name in NODES:
+        processes: list[subprocess.Popen[bytes]] = []
+
+        def start(name: str) -> None:
             command = [sys.executable, executables / name, "--ros-args", *options]
             processes.append(stack.enter_context(subprocess.Popen(list(map(str, command)))))
             stack.callback(processes[-1].terminate)
+
+        for name in _WATCHERS:
+            start(name)
         while not stopped() and all(process.poll() is None for process in processes):
             rclpy.spin_once(spectator, timeout_sec=0.1)
+            # Only once all of them have been heard from, so that no early shot goes unprinted.
+            if len(spectator.received) == len(processes):
+                start("video_node")
     return spectator.playback.finished and not any(process.returncode for process in processes)
 
 
@@ -110,7 +118,7 @@ def main() -> int:
     recording = free_path(arguments.out, f"{stem}-annotated", ".mp4")
     parameters = {
         "video.source": source,
-        "video.wait_for": " ".join(name for name in NODES if name != "video_node"),
+        "video.wait_for": " ".join(_WATCHERS),
         "overlay.record": str(recording),
     }
     if not source:

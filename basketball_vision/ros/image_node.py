@@ -18,7 +18,7 @@ from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode
 
 
 class ImageNode(ManagedNode):
-    """Calls `process` for each usable image, and `finish` when they stop."""
+    """Calls `process` for each usable image, and `stall` or `finish` when they stop."""
 
     def __init__(self) -> None:
         """Start before the first image."""
@@ -27,11 +27,14 @@ class ImageNode(ManagedNode):
         """The last usable image's."""
         self._stamps = StampClock()
         self._frames = 0
-        self._unfinished = self._warned = False
+        self._unfinished = self._flowing = self._warned = False
 
     def process(self, frame: Frame) -> None:
         """Process a frame, whose header is `self.header`."""
         raise NotImplementedError
+
+    def stall(self) -> None:
+        """Send what need not wait, now that images have stopped. They may come again."""
 
     def finish(self) -> None:
         """Send whatever was waiting for more frames."""
@@ -50,15 +53,14 @@ class ImageNode(ManagedNode):
     def work(self) -> float:
         """Watch for the images to stop."""
         self._input.poll()
-        playback, progress, silence = self._playback, self._progress, self._input.silence
+        playback, progress = self._playback, self._progress
         if playback.finished and not progress.finished:
-            # The notice can overtake the last image, and that image can get lost.
-            if stamp_of(progress) == stamp_of(playback) or silence > MAX_GAP:
-                self._finish_once()
-                progress.finished = True
-                self._progress_out.publish(progress)
-        elif silence > MAX_GAP and not self._replaying_losslessly():
             self._finish_once()
+            progress.finished = True
+            self._progress_out.publish(progress)
+        elif self._flowing and self._input.silence > MAX_GAP and not self._replaying_losslessly():
+            self._flowing = False
+            self.stall()
         problem = self.status()[1]
         if problem and not self._warned:
             self.get_logger().warning(problem)
@@ -96,7 +98,8 @@ class ImageNode(ManagedNode):
         else:
             if self._progress.finished:
                 self._note_playback(Playback())
-            self.header, self._unfinished = message.header, True
+            self.header = message.header
+            self._unfinished = self._flowing = True
             moment = self._stamps.time(stamp_of(message), time.monotonic_ns())
             self.process(Frame(image, moment, self._frames))
             self._frames += 1

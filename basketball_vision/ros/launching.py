@@ -10,7 +10,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from basketball_vision.errors import InputError
-from basketball_vision.node_settings import NodeSettings
+from basketball_vision.node_settings import NodeSettings, belongs_to, is_built_in
 from launch import LaunchDescription
 
 _SHARED = {
@@ -60,10 +60,13 @@ def describe(own: Mapping[str, tuple[str | None, str]], parameters: Mapping[str,
                 executable=name,
                 name=name,
                 namespace=given["namespace"],
-                parameters=[*files, wrapped],
+                parameters=[
+                    *files,
+                    {k: v for k, v in wrapped.items() if is_built_in(k) or belongs_to(name, k)},
+                ],
                 remappings=[("image", given["image"])] if "image" in own else [],
                 output="screen",
-                on_exit=Shutdown(),
+                on_exit=_end_launch,
             )
             for name in names
         ]
@@ -73,6 +76,13 @@ def describe(own: Mapping[str, tuple[str | None, str]], parameters: Mapping[str,
         for name, (default, text) in {**arguments, **own, **_SHARED}.items()
     ]
     return LaunchDescription([*declared, OpaqueFunction(function=nodes)])
+
+
+def _end_launch(exited: Any, context: Any) -> Any:
+    # Raising is the only way to give `ros2 launch` a failing exit status.
+    if exited.returncode and not context.is_shutdown:
+        raise RuntimeError(f"{exited.process_name} failed; its message is above")
+    return Shutdown()
 
 
 def _typed(context: Any, name: str, kind: type) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 from sensor_msgs.msg import Image
 
 from basketball_vision import msg
+from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
 from basketball_vision.media.recorder import Recorder
 from basketball_vision.paths import free_path
@@ -40,7 +41,8 @@ class OverlayNode(ImageNode):
         self.subscribe(stack, msg.Score, "score", transport.LATCHED, self._note_score)
         self.subscribe(stack, msg.Shot, "shots", transport.RESULTS, self._note_shot)
         self._output = self.publisher(stack, Image, "overlay/image", transport.IMAGES)
-        self._recorder = None
+        self._recorder: Recorder | None = None
+        self._problem = ""
         if self.settings.overlay.record:
             wanted = Path(self.settings.overlay.record).expanduser()
             path = free_path(wanted.parent, wanted.stem, wanted.suffix)
@@ -58,6 +60,11 @@ class OverlayNode(ImageNode):
         while self._waiting and self._is_ready(*self._waiting[0][1:]):
             self._draw_next()
         return super().work()
+
+    def status(self) -> tuple[str, str]:
+        """Add a recording that has failed."""
+        topic, problem = super().status()
+        return topic, self._problem or problem
 
     def finish(self) -> None:
         """Draw all that waits."""
@@ -92,7 +99,11 @@ class OverlayNode(ImageNode):
         if self._output.get_subscription_count():
             self._output.publish(conversion.image_message(header, image))
         if self._recorder:
-            self._recorder.write(dataclasses.replace(frame, image=image))
+            try:
+                self._recorder.write(dataclasses.replace(frame, image=image))
+            except InputError as error:
+                # A full disk must not end the launch, and the score with it.
+                self._recorder, self._problem = None, str(error)
 
 
 def _own(recent: deque[Any], header: Any) -> Any:

@@ -13,6 +13,7 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from basketball_vision.errors import InputError
+from basketball_vision.media.locations import without_secrets
 from basketball_vision.node_settings import NodeSettings, belongs_to, is_built_in, is_live
 from basketball_vision.schema import Description
 
@@ -30,7 +31,10 @@ class Parameters:
             node.undeclare_parameter(name)
         for name, value, description in self.settings.entries():
             if belongs_to(kind, name):
-                plain = list(value) if isinstance(value, tuple) else value
+                plain: Any = list(value) if isinstance(value, tuple) else value
+                if name == "video.source":
+                    # Anyone on the ROS domain can read a parameter.
+                    plain = without_secrets(value)
                 node.declare_parameter(name, plain, _descriptor(description), ignore_override=True)
                 if plain == []:
                     node.set_parameters([Parameter(name, Parameter.Type.DOUBLE_ARRAY, [])])

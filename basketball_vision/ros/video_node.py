@@ -1,5 +1,6 @@
 """video_node: a file, a stream or a bag, published as a camera would."""
 
+import math
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
@@ -19,6 +20,8 @@ from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode, run
 from basketball_vision.simulation.scene import RenderedScene
 
 _PATIENCE = 5.0
+_CATCHING_UP = 1.5
+"""A live stream is sent up to this much faster, so that what was buffered does not stay a lag."""
 _MOST_LATE = 0.1
 """Seconds of delay that are caught up. More would reach the nodes as a burst, and be dropped."""
 
@@ -60,30 +63,37 @@ class VideoNode(ManagedNode):
     def _play(self) -> Generator[float, None, None]:
         """Send every frame, yielding the seconds to wait in between."""
         video = self.settings.video
-        origin, due, previous = None, 0.0, 0.0
+        rate = _CATCHING_UP if self._source.live else video.rate
+        origin, due, previous = 0, 0.0, None
         for frame in self._frames():
-            if origin is None:
+            if previous is None:
                 yield from self._wait_for(self._audience.absent)
                 # Stamps from the wall clock would make two lossless replays differ.
-                now = 0 if video.lossless or video.clock else self.get_clock().now().nanoseconds
-                origin, due = self._source.origin or now, time.monotonic()
+                on_wall_clock = self._source.origin is None and not (video.lossless or video.clock)
+                origin = self._now() if on_wall_clock else self._source.origin or 0
+                due = time.monotonic()
             elif video.lossless:
                 yield from self._wait_for(self._audience.behind)
             else:
-                due += min(frame.time - previous, 2 * MAX_GAP) / video.rate
+                due += min(frame.time - previous, 2 * MAX_GAP) / rate
                 due = max(due, time.monotonic() - _MOST_LATE)
                 while (early := due - time.monotonic()) > 0:
                     yield early
+                if self._source.live and on_wall_clock:
+                    origin = min(origin, self._now() - round(frame.time * SECOND))
             self._send(frame, origin, 0.0 if video.lossless else time.monotonic() - due)
             previous = frame.time
             yield 0.0
+        patience = math.inf if video.lossless else 2 * MAX_GAP
+        yield from self._wait_for(self._audience.behind, patience)
         self._playback.finished = True
         self._playback_out.publish(self._playback)
-        deadline = time.monotonic() + _PATIENCE
-        while self._audience.unfinished() and (video.lossless or time.monotonic() < deadline):
-            yield POLL_PERIOD
+        yield from self._wait_for(self._audience.unfinished, patience)
         self.get_logger().info(f"finished after {self._playback.frames} frames")
         self.done = video.exit_at_end
+
+    def _now(self) -> int:
+        return int(self.get_clock().now().nanoseconds)
 
     def _frames(self) -> Iterator[Frame]:
         start = 0.0
@@ -102,9 +112,9 @@ class VideoNode(ManagedNode):
             self.diagnostics.lost("rejected", count, reason)
         self._source.damage.clear()
 
-    def _wait_for(self, whom: Callable[[], str]) -> Iterator[float]:
+    def _wait_for(self, whom: Callable[[], str], patience: float = math.inf) -> Iterator[float]:
         since = time.monotonic()
-        while names := whom():
+        while (names := whom()) and time.monotonic() - since < patience:
             if time.monotonic() - since > _PATIENCE and not self._problem:
                 self._problem = f"waiting for {names}"
                 self.get_logger().warning(self._problem)

@@ -13,8 +13,6 @@ from basketball_vision.scoring.watch import SIDE, Observation, in_net
 
 # Lengths are in hoop widths and times in seconds.
 _NEAR = 1.65
-_CLEAR = 0.15
-"""A sighting with a lower score is used, but it keeps no approach going."""
 
 _SURE = 0.45
 _PATIENCE = 0.4
@@ -33,25 +31,29 @@ class Approach:
         default_factory=lambda: deque(maxlen=MOST_STEPS)
     )
     last: tuple[Observation, Candidate] | None = None
-    """The latest clear sighting."""
+    """The latest sighting."""
     was_high: bool = False
     came_from_above: bool = False
     """Whether it was surely seen clear of the rim, and so is no fragment of another path."""
     resting: tuple[float, Candidate] | None = None
     """Since when the ball has hardly moved, and where."""
     spent: bool = False
-    """The ball is still in the net from a shot that has been decided."""
+    """Its shot has been decided, with the ball still at the hoop."""
 
     def add(self, observation: Observation, ball: Candidate | None) -> None:
         """Take the next frame."""
         self.steps.append((observation, ball))
-        if ball is not None and (ball.score >= _CLEAR or self.last is None):
+        if ball is not None:
             self.last = observation, ball
             self.was_high |= _is_high(ball)
             self.came_from_above |= ball.y < -0.4 and ball.score > _SURE
             self.spent &= ball.y > -0.5
             if self.resting is None or _distance(ball, self.resting[1]) > 0.2:
                 self.resting = observation.time, ball
+
+    def remainder(self) -> "Approach":
+        """Return what follows once this shot is decided: the same ball, and no second shot."""
+        return dataclasses.replace(self, steps=deque(maxlen=MOST_STEPS), spent=True)
 
     def sightings(self) -> list[tuple[Observation, Candidate]]:
         """Return the steps in which the ball was seen."""
@@ -73,8 +75,10 @@ class Approach:
 
     def is_shot(self) -> bool:
         """Tell whether a ball of the right size came down near the rim."""
-        balls = [ball for _, ball in self.sightings() if ball.score >= _CLEAR]
-        if self.spent or len(balls) < 3 or sorted(ball.score for ball in balls)[-2] < _SURE:
+        balls = [ball for _, ball in self.sightings()]
+        if self.spent or len(balls) < 3:
+            return False
+        if statistics.median(ball.score for ball in balls) < (0.3 if self.came_from_above else 0.5):
             return False
         after = list(dropwhile(lambda ball: not _is_high(ball), balls))
         near = [ball.diameter for ball in after if math.hypot(ball.x, ball.y) < _NEAR]
@@ -125,6 +129,15 @@ class Approaches:
                 self._end(hypothesis, approach)
         return [approach for approach in ended if approach.is_shot()]
 
+    def stall(self) -> list[Approach]:
+        """Return the shots whose ball is already past the rim. The others wait for more frames."""
+        ended = []
+        for hypothesis, approach in self._open.items():
+            if approach.last and approach.last[1].y > 0.15 and approach.is_shot():
+                ended.append(approach)
+                self._open[hypothesis] = approach.remainder()
+        return ended
+
     def finish(self) -> list[Approach]:
         """Return the shots still under way, because nothing more will be seen of them."""
         ended = [self._close(hypothesis) for hypothesis in list(self._open)]
@@ -136,9 +149,7 @@ class Approaches:
         assert approach.last is not None
         seen, ball = approach.last
         if approach.is_shot() and in_net(ball, seen.net_length):
-            self._open[hypothesis] = dataclasses.replace(
-                approach, steps=deque(maxlen=MOST_STEPS), spent=True
-            )
+            self._open[hypothesis] = approach.remainder()
         else:
             self._close(hypothesis)
 

@@ -35,6 +35,10 @@ class Lookout:
             ended += [(hoop.id, approach) for approach in approaches.update(observation)]
         return hoops, ended
 
+    def stall(self) -> list[tuple[int, Approach]]:
+        """Return the shots that can be judged without the frames that have stopped coming."""
+        return [(hoop, shot) for hoop, post in self._posts.items() for shot in post[1].stall()]
+
     def finish(self, keep: set[int]) -> list[tuple[int, Approach]]:
         """Stop watching all hoops but those to `keep`, and return the shots under way there."""
         gone = [hoop for hoop in self._posts if hoop not in keep]

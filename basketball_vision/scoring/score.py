@@ -10,19 +10,22 @@ class Scoreboard:
     """Baskets and attempts at each hoop."""
 
     def __init__(self) -> None:
-        """Start game 0."""
-        self.game = 0
+        """Start at zero."""
         self._counts: dict[int, HoopScore] = {}
+        self._in_view: set[int] = set()
 
     @property
     def hoops(self) -> tuple[HoopScore, ...]:
-        """The count at each hoop, by id."""
-        return tuple(count for _, count in sorted(self._counts.items()))
+        """The count at each hoop that is in view or has been shot at, by id."""
+        listed = sorted(self._in_view | self._counts.keys())
+        return tuple(self._counts.get(hoop, HoopScore(hoop)) for hoop in listed)
 
-    def update(self, hoops: Iterable[Hoop], shots: Iterable[Shot]) -> None:
-        """List any new `hoops` with no baskets, and count the `shots`."""
-        for hoop in hoops:
-            self._counts.setdefault(hoop.id, HoopScore(hoop.id))
+    def show(self, hoops: Iterable[Hoop]) -> None:
+        """Note which hoops are in view."""
+        self._in_view = {hoop.id for hoop in hoops}
+
+    def count(self, shots: Iterable[Shot]) -> None:
+        """Add shots to their hoops."""
         for shot in shots:
             old = self._counts.get(shot.hoop, HoopScore(shot.hoop))
             made = old.made + (shot.outcome == "made")
@@ -30,13 +33,13 @@ class Scoreboard:
 
     def correct(self, count: HoopScore) -> None:
         """Replace the count at a hoop."""
-        if count.hoop not in self._counts:
-            raise InputError(f"there is no hoop {count.hoop}; the hoops are {sorted(self._counts)}")
+        listed = [each.hoop for each in self.hoops]
+        if count.hoop not in listed:
+            raise InputError(f"there is no hoop {count.hoop}; the hoops are {listed}")
         if not 0 <= count.made <= count.attempts < 2**31:
             raise InputError(f"{count.made} made of {count.attempts} attempts is not a score")
         self._counts[count.hoop] = count
 
     def reset(self) -> None:
         """Start the next game."""
-        self.game += 1
         self._counts = {}

@@ -1,7 +1,5 @@
 """Frames in; hoops, shots and the score out."""
 
-from collections.abc import Sequence
-
 from basketball_vision.frame_pair import FramePair
 from basketball_vision.inference.model import load_network
 from basketball_vision.results import Hoop, Shot
@@ -25,17 +23,22 @@ class ScoringStage:
     def process(self, pair: FramePair) -> tuple[tuple[Hoop, ...], tuple[Shot, ...]]:
         """Return the hoops in the next frame, and the shots that it decides."""
         hoops, ended = self._lookout.process(pair, self.settings.hoop)
-        return hoops, self._judge(hoops, ended)
+        self.scoreboard.show(hoops)
+        return hoops, self._judge(ended)
+
+    def stall(self) -> tuple[Shot, ...]:
+        """Decide the shots whose ball is past the rim, because frames have stopped for now."""
+        return self._judge(self._lookout.stall())
 
     def finish(self) -> tuple[Shot, ...]:
-        """Decide the shots under way, because the stream has ended or stalled."""
-        return self._judge((), self._lookout.finish(keep=set()))
+        """Decide the shots under way, because the stream has ended."""
+        return self._judge(self._lookout.finish(keep=set()))
 
     def detect_again(self) -> None:
         """Search all of the next frame for hoops."""
         self._lookout.cache.detect_again()
 
-    def _judge(self, hoops: Sequence[Hoop], ended: list[tuple[int, Approach]]) -> tuple[Shot, ...]:
+    def _judge(self, ended: list[tuple[int, Approach]]) -> tuple[Shot, ...]:
         shots = []
         for hoop, approach in ended:
             chance = made_probability(self._outcome, approach)
@@ -44,5 +47,5 @@ class ScoringStage:
             shots.append(
                 Shot(at_rim.frame, at_rim.time, hoop, "made" if made else "missed", confidence)
             )
-        self.scoreboard.update(hoops, shots)
+        self.scoreboard.count(shots)
         return tuple(shots)

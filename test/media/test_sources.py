@@ -9,6 +9,7 @@ import pytest
 from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
 from basketball_vision.media.inputs import open_source
+from basketball_vision.media.locations import without_secrets
 from basketball_vision.media.recorder import Recorder
 from recordings import ORIGIN, K, write_bag, write_video
 
@@ -30,8 +31,14 @@ def test_a_phone_video_is_turned_upright(frames, tmp_path):
     assert cv2.absdiff(next(iter(open_source(path))).image, frames[0].image).mean() < 4
 
 
-def test_a_cut_off_file_gives_what_it_has_and_says_so(frames, tmp_path):
-    path = write_video(tmp_path / "v.mp4", frames, movflags="faststart")
+def test_an_avi_with_reordered_frames_keeps_its_pace(frames, tmp_path):
+    source = open_source(write_video(tmp_path / "v.avi", frames[:30]))
+    assert [f.time for f in source] == pytest.approx([f.time for f in frames[:30]], abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["v.mp4", "v.mkv"])
+def test_a_cut_off_file_gives_what_it_has_and_says_so(name, frames, tmp_path):
+    path = write_video(tmp_path / name, frames, movflags="faststart")
     path.write_bytes(path.read_bytes()[:-6000])
     source = open_source(path)
     assert 0 < len(list(source)) < len(frames)
@@ -74,6 +81,17 @@ def test_bags_give_their_images_and_skip_broken_ones(mcap, topic, frames, tmp_pa
         assert read.time == pytest.approx(written.time)
     assert (source.origin, source.frame_id, list(source.camera_info.k)) == (ORIGIN, "lens", K)
     assert sum(source.damage.values()) == 1
+
+
+def test_a_bag_whose_recorder_was_killed_is_read(frames, tmp_path):
+    bag = write_bag(tmp_path / "b", {"/image": frames[:3]})
+    (bag / "metadata.yaml").unlink()
+    assert len(list(open_source(bag))) == 3
+
+
+@pytest.mark.parametrize("url", ["x://me:se/cret@h/a", "x://h/a?key=b@secret", "x://me:se@cret@[h"])
+def test_awkward_urls_hide_their_secrets_too(url):
+    assert without_secrets(url) in ("x://...", "x://[h")
 
 
 def test_a_bag_without_stamps_is_timed_by_arrival(frames, tmp_path):

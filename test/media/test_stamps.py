@@ -18,8 +18,10 @@ def times(stamps):
         ([7, 7.04, 7.1], [0, 0.04, 0.1]),
         ([0, 0, 0], [0, 0.1, 0.2]),
         ([7, 7.04, 1, 1.04], [0, 0.04, 2.04, 2.08]),
+        ([7, 7, 7.2, 7.2, 7.4], [0, 0.1, 0.2, 0.3, 0.4]),
+        ([7, 7.2, 7.1, 7.3], [0, 0.2, 0.201, 0.3]),
     ],
-    ids=["normal", "always zero", "loop"],
+    ids=["normal", "always zero", "loop", "repeated", "out of order"],
 )
 def test_stamps_become_times(stamps, expected):
     assert times(stamps) == pytest.approx(expected)

@@ -43,3 +43,9 @@ def test_a_live_camera_with_a_parameter_file(graph, video, tmp_path):
     assert max(len(message.candidates) for message in found) == 1
     process.send_signal(signal.SIGINT)
     assert graph.exit_status(process) == 0
+
+
+def test_a_failed_node_fails_the_launch(graph):
+    process = launch(graph, "video", "video:=/no/such.mp4")
+    assert graph.exit_status(process) == 1
+    assert "/no/such.mp4: cannot open" in process.log()

@@ -1,11 +1,14 @@
+import functools
+import resource
 import signal
+import socket
 
 import cv2
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from lifecycle_msgs.msg import Transition
-from lifecycle_msgs.srv import ChangeState, GetState
-from rcl_interfaces.srv import SetParameters
+from lifecycle_msgs.srv import GetState
+from rcl_interfaces.srv import GetParameters, SetParameters
 from rclpy.parameter import Parameter
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image
@@ -144,13 +147,8 @@ def test_an_overloaded_node_skips_to_the_newest_images_and_counts_the_rest(graph
 def test_the_lifecycle_goes_round_and_survives_illegal_transitions(graph, frames):
     node = graph.start("scoring_node", {"autostart": False})
 
-    def change(label):
-        return graph.call(
-            ChangeState, "scoring_node/change_state", transition=Transition(label=label)
-        ).success
-
-    illegal = Transition(id=Transition.TRANSITION_ACTIVATE)
-    assert not graph.call(ChangeState, "scoring_node/change_state", transition=illegal).success
+    change = functools.partial(graph.change_state, "scoring_node")
+    assert not change(id=Transition.TRANSITION_ACTIVATE)
     steps = "configure", "configure", "activate", "deactivate", "cleanup", "configure", "activate"
     assert [change(step) for step in steps] == [True, False, True, True, True, True, True]
     assert set_parameter(graph, "scoring_node", "hoop.boxes", [9.0, 9.0, 49.0, 49.0]).successful
@@ -167,13 +165,14 @@ def test_scoring_alone_decides_when_images_stop_and_takes_corrections(graph, fra
     shots = graph.listen(Shot, "shots")
     Camera(graph).send(*map(message_of, frames))
     graph.until(lambda: len(shots) == 2)
-    assert [shot.outcome for shot in shots] == [Shot.MISSED, Shot.MADE]
+    assert [(shot.id, shot.outcome) for shot in shots] == [(0, Shot.MISSED), (1, Shot.MADE)]
+    assert shots[1].game.started.sec == 5
     scores = graph.listen(Score, "score", transport.LATCHED)
 
     def becomes(game, counts):
         graph.until(
             lambda: scores
-            and (scores[-1].game, [(h.made, h.attempts) for h in scores[-1].hoops])
+            and (scores[-1].game.number, [(h.made, h.attempts) for h in scores[-1].hoops])
             == (game, counts)
         )
 
@@ -183,4 +182,24 @@ def test_scoring_alone_decides_when_images_stop_and_takes_corrections(graph, fra
     becomes(0, [(3, 4)])
     assert graph.call(Trigger, "hoops/detect").success
     assert graph.call(Trigger, "score/reset").success
-    becomes(1, [])
+    becomes(1, [(0, 0)])
+
+
+def test_a_full_disk_stops_the_recording_and_not_the_node(graph, frames, tmp_path):
+    node = graph.start("overlay_node", {"overlay.record": tmp_path / "a.mp4"})
+    images, camera = graph.listen(Image, "overlay/image"), Camera(graph)
+    resource.prlimit(node.pid, resource.RLIMIT_FSIZE, (5000, 5000))
+    camera.send(*map(message_of, frames))
+    graph.until(lambda: images and images[-1].header == message_of(frames[-1]).header)
+    assert "a.mp4 stopped" in node.log()
+    node.terminate()
+    assert graph.exit_status(node) == 0
+
+
+def test_a_streams_password_cannot_be_read_back(graph):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        host = f"127.0.0.1:{closed.getsockname()[1]}"
+        graph.start("video_node", {"video.source": f"rtsp://me:pw@{host}/a", "autostart": False})
+        reply = graph.call(GetParameters, "video_node/get_parameters", names=["video.source"])
+    assert reply.values[0].string_value == f"rtsp://{host}"

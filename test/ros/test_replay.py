@@ -35,8 +35,13 @@ def replay(bag, folder):
         shared = {"use_sim_time": True, "overlay.record": folder / "overlay.mp4"}
         nodes = [graph.start(name, shared) for name in NODES]
         options = {"source": bag, "lossless": True, "clock": True, "wait_for": " ".join(NODES)}
-        graph.until(lambda: graph.probe.count_publishers(f"{graph.namespace}/progress") == 3)
-        player = graph.start("video_node", {f"video.{k}": v for k, v in options.items()})
+        options = {f"video.{name}": value for name, value in options.items()}
+        player = graph.start("video_node", {**options, "autostart": False})
+        # The replay is short, so the probe must know every publisher before it begins.
+        graph.change_state("video_node", "configure")
+        graph.until(lambda: len({m.status[0].name for m in heard["/diagnostics"]}) == 4)
+        graph.pause(0.5)
+        graph.change_state("video_node", "activate")
         assert graph.exit_status(player) == 0
         graph.pause(1.2)
         for node in nodes:

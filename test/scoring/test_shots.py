@@ -58,3 +58,12 @@ def test_flicker_is_no_shot(frames):
         dataclasses.replace(f, image=(still * (0.6 + f.index % 3 / 5)).astype("u1")) for f in frames
     ]
     assert shots(lit) == []
+
+
+@pytest.mark.parametrize("pause", range(30, 48, 2))
+def test_a_pause_at_any_moment_leaves_one_basket(pause):
+    stage, pairer, found = ScoringStage(Settings()), FramePairer(), []
+    for frame in RenderedScene((SWISH,), (640, 360)):
+        found += stage.process(pairer.pair(frame))[1]
+        found += stage.stall() if frame.index == pause else ()
+    assert [shot.outcome for shot in (*found, *stage.finish())] == ["made"]
