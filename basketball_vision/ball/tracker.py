@@ -8,7 +8,11 @@ from basketball_vision.ball.hypotheses import Hypotheses, Hypothesis
 from basketball_vision.frame_pair import FramePair
 from basketball_vision.results import Candidate, Track
 
-_LEAST_EVIDENCE = 0.2
+_SURE = 0.5
+_LIKELY = 0.2
+_TRUST_TIME = 3.0
+"""For this long after a sure ball, a likely one will do: there is evidently a game on."""
+
 _LOYALTY = 1.25
 _IDLE_TIME = 1.5
 """A ball's claim to be in play fades over this many seconds without moving."""
@@ -29,6 +33,7 @@ class Tracker:
         self._hypotheses = Hypotheses()
         self._activity: dict[Hypothesis, _Activity] = {}
         self._chosen: Hypothesis | None = None
+        self._trust = 0.0
 
     def update(
         self, pair: FramePair, candidates: Sequence[Candidate], coast_time: float
@@ -38,13 +43,13 @@ class Tracker:
             self._hypotheses.alive.clear()
         self._hypotheses.update(candidates, pair.interval, coast_time, pair.shift)
         self._activity = {each: self._aged(each, pair) for each in self._hypotheses.alive}
-        contenders = [
-            each
-            for each, activity in self._activity.items()
-            if (each.evidence > _LEAST_EVIDENCE and activity.level > 0.03)
-            or (each is self._chosen and activity.level > 0.03 and each.evidence > 0.01)
-        ]
-        ball = self._chosen = max(contenders, key=self._claim, default=None)
+        in_play = [each for each, activity in self._activity.items() if activity.level > 0.03]
+        sure = any(each.evidence > _SURE for each in in_play)
+        self._trust = _TRUST_TIME if sure else self._trust - pair.interval
+        contenders = [each for each in in_play if each.evidence > _LIKELY or each is self._chosen]
+        ball = self._chosen = (
+            max(contenders, key=self._claim) if contenders and self._trust > 0 else None
+        )
         if ball is None:
             return None
         position, cross, velocity = (

@@ -81,16 +81,19 @@ def _decode_raw(message: Any) -> Image:
 
 
 def _decode_compressed(message: Any) -> Image:
-    data = np.frombuffer(message.data, np.uint8)
+    data = bytes(message.data)
     try:
         # A few bytes can claim any size, and OpenCV cannot tell it without allocating it.
-        with PIL.Image.open(io.BytesIO(data.data), formats=("JPEG", "PNG")) as header:
+        with PIL.Image.open(io.BytesIO(data), formats=("JPEG", "PNG")) as header:
             check_size(*header.size)
     except (OSError, PIL.Image.DecompressionBombError) as error:
         raise InputError(
             f"compressed image ({message.format!r}) is no usable JPEG or PNG"
         ) from error
-    image = cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
-    if image is None:
+    image = cv2.imdecode(
+        np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+    )
+    # Older OpenCV fills in the rest of a JPEG that lacks its end marker.
+    if image is None or (header.format == "JPEG" and b"\xff\xd9" not in data):
         raise InputError(f"compressed image ({message.format!r}) is corrupt")
     return image

@@ -8,8 +8,10 @@ from basketball_vision.inference.centre_map import Window
 from basketball_vision.inference.model import Network
 from basketball_vision.training.scenes import Scene, boxes
 
-_UNMARKED = 0.6
-"""In a still, a false pick with a higher score is mostly a true one that nobody marked."""
+
+def _limit(scene: Scene) -> float:
+    """Return the score above which a false pick is mostly a true one that nobody marked."""
+    return 0.6 if scene.previous is None else 1.0
 
 
 def ball_decoys(scene: Scene, proposal: Network, verifier: Network | None) -> Array:
@@ -21,8 +23,7 @@ def ball_decoys(scene: Scene, proposal: Network, verifier: Network | None) -> Ar
     picks = [peak for peak in proposals if scene.is_background(peak.x, peak.y)]
     if verifier is None:
         return boxes([[p.x, p.y, p.width, min(p.score, 0.3)] for p in picks])
-    limit = _UNMARKED if scene.previous is None else 1.0
-    found = [pick for pick in verify(verifier, pair, picks, 0.3) if pick.score < limit]
+    found = [pick for pick in verify(verifier, pair, picks, 0.3) if pick.score < _limit(scene)]
     return boxes([[c.x, c.y, c.diameter, min(c.score, 0.2) + 0.015] for c in found])
 
 
@@ -30,5 +31,5 @@ def hoop_decoys(scene: Scene, network: Network) -> Array:
     """Return the detections that are no hoop, weighted by their scores."""
     windows = search_windows(scene.picture, 1280)
     peaks = (peak for window in windows for peak in glance(network, scene.picture, window))
-    false = (p for p in peaks if p.score < _UNMARKED and scene.is_background(p.x, p.y))
+    false = (p for p in peaks if p.score < _limit(scene) and scene.is_background(p.x, p.y))
     return boxes([[p.x, p.y, p.width, min(p.score, 0.4)] for p in false])

@@ -1,7 +1,7 @@
 """The stages that make the shipped models, in order. Each keeps its work in the runs folder."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
@@ -38,6 +38,7 @@ SCHEDULE = {
     "hoop-2": (9000, 8e-4),
     "ball_proposal-2": (26000, 4e-3),
     "ball_verifier-3": (12000, 1e-3),
+    "hoop-3": (6000, 5e-4),
     "shot-1": (5000, 3e-3),
 }
 
@@ -49,13 +50,17 @@ _BALL_MODELS = ("ball_proposal", "ball_verifier")
 class Stage:
     """One entry of the `SCHEDULE`, on data as docs/training.md describes. It never reads `test`."""
 
-    def __init__(self, name: str, data: Path, runs: Path) -> None:
-        """Keep checkpoints, model labels and model folders in `runs`."""
+    def __init__(self, name: str, data: Path, runs: Path, negatives: Sequence[Path]) -> None:
+        """Keep checkpoints, model labels and model folders in `runs`.
+
+        `negatives` are videos with no ball and no hoop in them, for the third rounds.
+        """
         self._name, self._data, self._runs = name, data, runs
         self._kind = name.partition("-")[0]
         earlier = takewhile(lambda stage: stage != name, SCHEDULE)
         self._latest = {stage.partition("-")[0]: runs / stage for stage in earlier}
         self._models = ModelSettings().updated({k: str(path) for k, path in self._latest.items()})
+        self._negatives = negatives if name.endswith("-3") else ()
         self._first = self._kind not in self._latest
 
     def run(self) -> None:
@@ -75,6 +80,7 @@ class Stage:
             earlier = load_network("hoop", self._models)
             for video in training_videos(self._data, *_UNLABELLED):
                 frames += hoop.model_labelled_hoop_frames(video, earlier)
+            frames += self._empty_scenes()
             _mine(stills + frames, lambda scene: mining.hoop_decoys(scene, earlier))
         return HoopNetwork(pretrained=self._first), hoop.hoop_batches(stills, frames), centre_loss
 
@@ -103,12 +109,17 @@ class Stage:
         for video in _progress(self._labelled_videos() + unlabelled, "videos"):
             labels = {} if self._first else self._model_labels(video)
             frames += video_scenes(video, {**labels, **given_labels(video)})
+        frames += self._empty_scenes()
         if "ball_proposal" in self._latest:
             proposal = load_network("ball_proposal", self._models)
             again = self._kind == "ball_verifier" and not self._first
             verifier = load_network("ball_verifier", self._models) if again else None
             _mine(stills + frames, lambda scene: mining.ball_decoys(scene, proposal, verifier))
         return stills, frames
+
+    def _empty_scenes(self) -> list[Scene]:
+        nothing = dict.fromkeys(range(1, 1000, 8), (boxes(), boxes()))
+        return [scene for video in self._negatives for scene in video_scenes(video, nothing)]
 
     def _model_labels(self, video: Path) -> FrameLabels:
         folder = self._runs / f"labels-{self._name}"

@@ -17,7 +17,7 @@ from basketball_vision.training.augmentation import log_uniform
 
 def random_flight(random: Generator) -> tuple[Flight, Rigging]:
     """Return a jump shot, a bank shot or a layup, about as often missed as made."""
-    drag = 0.0 if random.random() < 0.07 else log_uniform(random, 2.5, 25)
+    drag = 0.0 if random.random() < 0.07 else log_uniform(random, 3.5, 40)
     rigging = Rigging(random.uniform(0.3, 0.52) if drag else 0.03, drag, random.uniform(0.3, 0.7))
     side, distance = random.uniform(0, math.pi), random.uniform(0.6, 7)
     start = distance * math.cos(side), distance * math.sin(side), random.uniform(-1, -0.4)
@@ -37,10 +37,10 @@ def observe(random: Generator, flight: Flight, rigging: Rigging) -> Iterator[Obs
     camera = Camera(position, (0, 0, 0), 1000, (0, 0))
     knots = camera.project(net_knots(rigging, np.zeros(3), None)).reshape(-1, 3)
     (x0, top), (x1, y1) = knots[:, :2].min(axis=0), knots[:, :2].max(axis=0)
-    width = (x1 - x0) * math.exp(random.normal(0.05, 0.08))
+    width = (x1 - x0) * math.exp(random.normal(0.07, 0.08))
     origin = np.array([(x0 + x1) / 2, top]) + random.normal((0, -0.04), (0.05, 0.06)) * width
     net_length = (y1 - origin[1]) / width * math.exp(random.normal(0, 0.1))
-    speed = 1.0 if random.random() < 0.8 else log_uniform(random, 0.25, 2)
+    speed = 1.0 if random.random() < 0.7 else log_uniform(random, 0.25, 2)
     period = 1 / random.choice([15, 25, 30, 30, 30, 60])
     steps = np.arange(random.integers(10), len(flight.positions), period * speed / STEP).astype(int)
     seen = camera.project(flight.positions[steps])
@@ -61,6 +61,9 @@ def observe(random: Generator, flight: Flight, rigging: Rigging) -> Iterator[Obs
     scores *= (
         (places[:, 1] < BELOW_RIM + SIDE / 2) & (sizes > BALL_SIZES[0]) & (sizes < BALL_SIZES[1])
     )
+    if random.random() < 0.3:
+        # The picture ends just under the net.
+        scores *= places[:, 1] < max(net_length, 0.8) + random.uniform(-0.1, 0.6)
     motion = _net_motion(random, flight, steps, over_net) * min(1, period * speed * 30) ** 0.5
     rows = np.column_stack([places, sizes, scores]).tolist()
     for frame, row in enumerate(rows):
