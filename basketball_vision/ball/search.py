@@ -11,6 +11,9 @@ from basketball_vision.settings import BallSettings
 _SMALL = 14
 """A ball with fewer pixels than this in the whole view is followed in a detailed window."""
 
+_LARGE = 45
+"""A ball with more pixels than this in the whole view is also sought at half that size."""
+
 _FOCUS_SIDE = 160
 _TILE_SIDE = 400
 _SWEEP_PERIOD = 0.15
@@ -38,6 +41,10 @@ class Search:
             for side in (settings.search_size, settings.detail_size)
         )
         windows = [Window.whole(width, height, coarse, WINDOW_MULTIPLE)]
+        recent = pair.previous is not None and pair.time - self._seen < _FOCUS_TIME
+        focus = self._focus if recent else []
+        if any(ball.diameter * coarse > _LARGE for ball in focus):
+            windows.append(Window.whole(width, height, coarse / 2, WINDOW_MULTIPLE))
         if fine < 1.2 * coarse:
             return windows
         detail = Window.whole(width, height, fine, WINDOW_MULTIPLE)
@@ -45,9 +52,8 @@ class Search:
         if pair.previous is None:
             self._focus, self._swept = [], pair.time
             return windows + tiles
-        if pair.time - self._seen < _FOCUS_TIME:
-            small = [ball for ball in self._focus if ball.diameter * coarse < _SMALL]
-            windows += [Window.around(ball.x, ball.y, _FOCUS_SIDE, fine) for ball in small]
+        small = (ball for ball in focus if ball.diameter * coarse < _SMALL)
+        windows += [Window.around(ball.x, ball.y, _FOCUS_SIDE, fine) for ball in small]
         if not tracking or pair.time - self._swept >= _SWEEP_PERIOD:
             self._turn, self._swept = self._turn + 1, pair.time
             windows.append(tiles[self._turn % len(tiles)])

@@ -52,7 +52,7 @@ class BallStage:
         maps = tuple(heatmap(self._proposal, pair, window) for window in windows)
         proposals = propose(maps, pair, max(settings.top_k, _LEAST_VERIFIED))
         verified = verify(self._verifier, pair, proposals, settings.suppression)
-        found = [candidate for candidate in verified if candidate.score >= settings.threshold]
-        self._search.remember(pair.time, found)
-        self._track = self._tracker.update(pair, found, settings.coast_time)
+        self._search.remember(pair.time, verified)
+        self._track = self._tracker.update(pair, verified, settings.coast_time)
+        found = [c for c in self._tracker.rescored(verified) if c.score >= settings.threshold]
         return BallResult(tuple(found[: settings.top_k]), self._track, maps)

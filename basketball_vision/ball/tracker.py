@@ -1,5 +1,6 @@
 """Choosing the ball in play among the things being followed."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -72,6 +73,21 @@ class Tracker:
                 *(0.0, cross, 0.0, velocity),
             ),
         )
+
+    def rescored(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Return this frame's candidates, best first, scored by how they have lately fared too.
+
+        A hand looks like a ball for a frame or two, and a logo never moves.
+        """
+        pasts = {
+            each.seen: (each.evidence, active.level) for each, active in self._activity.items()
+        }
+        scored = []
+        for candidate in candidates:
+            evidence, level = pasts.get(candidate, (0.0, 0.0))
+            lasting = math.sqrt(candidate.score * max(evidence, 0.6 * candidate.score))
+            scored.append(dataclasses.replace(candidate, score=lasting * (0.7 + 0.3 * level)))
+        return sorted(scored, key=lambda candidate: -candidate.score)
 
     def _aged(self, hypothesis: Hypothesis, pair: FramePair) -> _Activity:
         activity = self._activity.get(hypothesis)

@@ -14,9 +14,10 @@ from sensor_msgs.msg import CompressedImage, Image
 from basketball_vision.media.images import stamp_of
 from basketball_vision.media.stamps import SECOND
 
-_SILENCE = 3.0
+_SILENCE = 4.0
 _LOOK_PERIOD = 0.2
 _IMAGE_TYPES = {"sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"}
+_OUR_OWN = ("/ball/heatmap", "/overlay/image")
 
 
 class ImageInput:
@@ -64,7 +65,9 @@ class ImageInput:
             others = [
                 name
                 for name, kinds in self._node.get_topic_names_and_types()
-                if _IMAGE_TYPES.intersection(kinds) and self._node.count_publishers(name)
+                if _IMAGE_TYPES.intersection(kinds)
+                and not name.endswith(_OUR_OWN)
+                and self._node.count_publishers(name)
             ]
             self.problem = f"no images on {self.topic}; image topics: {', '.join(others) or 'none'}"
 
