@@ -12,6 +12,12 @@
   </transport_descriptors>
   <participant profile_name="basketball_vision" is_default_profile="true">
     <rtps>
+      <builtin>
+        <discovery_config>
+          <!-- Without multicast, a new node is often found only by this; the default is 3 s. -->
+          <leaseAnnouncement><sec>0</sec><nanosec>300000000</nanosec></leaseAnnouncement>
+        </discovery_config>
+      </builtin>
       <userTransports>
         <transport_id>large_shared_memory</transport_id>
       </userTransports>

@@ -10,11 +10,14 @@ from basketball_vision.settings import Settings
 FLOORS = {
     "clips/test": {
         "ball TPR at FPR 0.05": 0.80,
+        "ball TPR at FPR 0.33": 0.87,
+        "followed": 0.88,
         "hoop AP50": 0.85,
         "basket F1": 0.90,
-        "shot accuracy": 0.80,
+        "shot accuracy": 0.85,
     },
-    "rim/test": {"rim accuracy": 0.80},
+    "rim/test": {"rim accuracy": 0.90},
+    "stills/test.json": {"hoop AP50": 0.90},
 }
 
 

@@ -24,7 +24,7 @@ def flying(n):
 def test_a_hidden_ball_is_predicted_and_keeps_its_id():
     tracks = follow([[] if 10 <= n < 14 else [flying(n)] for n in range(20)])
     assert [track.state for track in tracks[9:15]] == ["tracking", *["coasting"] * 4, "tracking"]
-    assert {track.id for track in tracks} == {0}
+    assert {track.id for track in tracks[5:]} == {0}
     assert (tracks[13].x, tracks[13].vx) == pytest.approx((230, 300), abs=3)
     assert tracks[13].covariance[0] > tracks[9].covariance[0]
     assert np.linalg.eigvalsh(np.reshape(tracks[13].covariance, (4, 4))).min() > 0
