@@ -15,6 +15,11 @@ from basketball_vision.media.source import Source
 from basketball_vision.media.stamps import SECOND, StampClock
 
 _NETWORK_TIMEOUT = 10.0
+_LENIENT: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
+"""Before version 19, which drops this option, PyAV refuses a file whose tags are not UTF-8."""
+
 _TEXT_FORMATS = ("tty", "bin", "idf", "adf", "xbin")
 """FFmpeg will draw a text file as a video."""
 
@@ -37,9 +42,7 @@ class Video(Source):
         limit = {"max_pixels": str(MAX_SIDE**2)}
         timeout = _NETWORK_TIMEOUT if self._is_url else None
         try:
-            container = av.open(
-                self._location, options=limit, timeout=timeout, metadata_errors="ignore"
-            )
+            container = av.open(self._location, options=limit, timeout=timeout, **_LENIENT)
         except av.error.InvalidDataError:
             raise InputError(f"{self.name}: not a video, or its index is missing") from None
         except av.FFmpegError as error:

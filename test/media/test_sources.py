@@ -22,6 +22,13 @@ def test_times_come_from_the_timestamps(suffix, frames, tmp_path):
     assert not source.damage
 
 
+def test_tags_that_are_not_utf8_do_no_harm(frames, tmp_path):
+    path = write_video(tmp_path / "v.mp4", frames[:2])
+    before, _, after = path.read_bytes().partition(b"VideoHandler")
+    path.write_bytes(before + b"Vid\xe9oHandler" + after)
+    assert len(list(open_source(path))) == 2
+
+
 def test_a_phone_video_is_turned_upright(frames, tmp_path):
     path = write_video(tmp_path / "v.mp4", [Frame(np.rot90(frames[0].image).copy(), 0)])
     data = bytearray(path.read_bytes())
