@@ -58,7 +58,7 @@ class Places:
         """Draw a scene, and an x, y and width in it."""
         index = self._choose(random)
         x, y, width, _ = self._rows[index].tolist()
-        return self._scenes[self._owners[index]], x, y, width
+        return self._scenes[int(self._owners[index])], x, y, width
 
 
 class ViewSampler:
