@@ -16,7 +16,7 @@ K = [500.0, 0, 320, 0, 500, 180, 0, 0, 1]
 def write_video(path, frames, **container_options):
     with av.open(str(path), "w", options=container_options) as container:
         stream = container.add_stream("libx264", 30, options={"preset": "veryfast", "crf": "18"})
-        stream.height, stream.width = frames[0].image.shape[:2]
+        stream.codec_context.height, stream.codec_context.width = frames[0].image.shape[:2]
         stream.codec_context.time_base = Fraction(1, 3000)
         for frame in frames:
             picture = av.VideoFrame.from_ndarray(frame.image, format="bgr24")

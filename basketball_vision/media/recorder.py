@@ -35,10 +35,11 @@ class Recorder:
         if self._stream is None:
             options = {"preset": "ultrafast", "crf": "25", "g": "60"}
             self._stream = self._container.add_stream("libx264", rate=30, options=options)
-            self._stream.width, self._stream.height = frame.width & ~1, frame.height & ~1
-            self._stream.codec_context.time_base = _TICK
-            self._stream.codec_context.thread_count = 1
-        image, size = frame.image, (self._stream.width, self._stream.height)
+            codec = self._stream.codec_context
+            codec.width, codec.height = frame.width & ~1, frame.height & ~1
+            codec.time_base, codec.thread_count = _TICK, 1
+        codec = self._stream.codec_context
+        image, size = frame.image, (codec.width, codec.height)
         if (frame.width, frame.height) != size:
             image = cv2.resize(image, size)
         planes: Any = cv2.cvtColor(image, cv2.COLOR_BGR2YUV_I420)

@@ -52,10 +52,11 @@ class Video(Source):
             streams = [s for s in container.streams.video if not s.disposition & cover]
             if not streams or container.format.name in _TEXT_FORMATS:
                 raise InputError("holds no video stream")
-            if streams[0].codec_context is None:
+            codec = streams[0].codec_context
+            if codec is None:
                 raise InputError("there is no decoder for its video codec")
-            if streams[0].width:
-                check_size(streams[0].width, streams[0].height)
+            if codec.width:
+                check_size(codec.width, codec.height)
         except InputError as error:
             container.close()
             raise InputError(f"{self.name}: {error}") from None
