@@ -37,6 +37,7 @@ def load_settings(path: str | Path) -> Settings:
 def _settings(document: Any) -> Settings:
     by_node: dict[str, dict[str, Any]] = {"ball_node": {}, "scoring_node": {}}
     owners: dict[str, str] = {}
+    library = Settings().names()
     for key, value in _flattened(document, ""):
         where, marker, name = key.partition(_MARKER)
         if not marker:
@@ -47,7 +48,7 @@ def _settings(document: Any) -> Settings:
         owner = next((node for node in by_node if belongs_to(node, name)), None)
         if (
             owner
-            and name in Settings().names()
+            and name in library
             and not any(fnmatchcase(n, pattern) and belongs_to(n, name) for n in by_node)
         ):
             raise InputError(f"{name} would be ignored, because {pattern} is not {owner}")
@@ -60,7 +61,7 @@ def _settings(document: Any) -> Settings:
     for node, values in by_node.items():
         NodeSettings().updated(values)
         for name, value in values.items():
-            wanted = belongs_to(node, name) and name in Settings().names()
+            wanted = belongs_to(node, name) and name in library
             if wanted and merged.setdefault(name, value) != value and name != "models.threads":
                 raise InputError(f"ball_node and scoring_node have different values for {name}")
     return Settings().updated(merged)

@@ -18,6 +18,10 @@ class Pyramid:
         self.height, self.width = image.shape[:2]
         self._levels = [image]
 
+    def contains(self, x: float, y: float) -> bool:
+        """Tell whether a point is inside the image."""
+        return 0 <= x < self.width and 0 <= y < self.height
+
     def level(self, scale: float) -> tuple[Image, int]:
         """Return the halving to sample for a view at `scale`, and how many times smaller it is."""
         index = 0

@@ -26,9 +26,8 @@ def heatmap(proposal: Network, pair: FramePair, window: Window) -> CentreMap:
 
 def propose(maps: Iterable[CentreMap], pair: FramePair, most: int) -> list[Peak]:
     """Return the `most` hottest distinct places inside the frame."""
-    width, height = pair.picture.width, pair.picture.height
     peaks = (peak for found in maps for peak in found.peaks(_LEAST_HEAT, most))
-    return top_k((p for p in peaks if 0 <= p.x < width and 0 <= p.y < height), most, 0.5)
+    return top_k((p for p in peaks if pair.picture.contains(p.x, p.y)), most, 0.5)
 
 
 def verify(

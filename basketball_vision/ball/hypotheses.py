@@ -11,6 +11,9 @@ _MEASUREMENT = 0.08
 _FIRST_SPEED = 25.0
 _ACCELERATION_DENSITY = 1200.0
 
+FIRST_EVIDENCE = 0.6
+"""The share of its score that a candidate with no past counts for."""
+
 _EVIDENCE_TIME = 0.12
 _LEAST_TO_START = 0.12
 _MOST = 24
@@ -110,7 +113,9 @@ class Hypotheses:
         self.alive = [hypothesis for hypothesis in self.alive if hypothesis.unseen <= patience]
         for new in free:
             if new.score >= _LEAST_TO_START:
-                start = Hypothesis(self._next_id, new.x, new.y, new.diameter, 0.6 * new.score, new)
+                start = Hypothesis(
+                    self._next_id, new.x, new.y, new.diameter, FIRST_EVIDENCE * new.score, new
+                )
                 self.alive.append(start)
                 self._next_id += 1
         self.alive = sorted(self.alive, key=lambda hypothesis: -hypothesis.evidence)[:_MOST]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from basketball_vision.ball.hypotheses import Hypotheses, Hypothesis
+from basketball_vision.ball.hypotheses import FIRST_EVIDENCE, Hypotheses, Hypothesis
 from basketball_vision.frame_pair import FramePair
 from basketball_vision.results import Candidate, Track
 
@@ -85,7 +85,7 @@ class Tracker:
         scored = []
         for candidate in candidates:
             evidence, level = pasts.get(candidate, (0.0, 0.0))
-            lasting = math.sqrt(candidate.score * max(evidence, 0.6 * candidate.score))
+            lasting = math.sqrt(candidate.score * max(evidence, FIRST_EVIDENCE * candidate.score))
             scored.append(dataclasses.replace(candidate, score=lasting * (0.7 + 0.3 * level)))
         return sorted(scored, key=lambda candidate: -candidate.score)
 

@@ -27,8 +27,8 @@ class _Known:
     landmark: Landmark
     checked: float
     checks: int = 1
-    failures: int = 0
-    """Checks in a row that did not find it."""
+    confirmed: bool = True
+    """Whether the last check found it."""
     drift: float = 0.0
     """How far it has moved since the last check, in its own widths."""
     in_view: bool = True
@@ -85,15 +85,15 @@ class HoopCache:
         known.place = place = before._replace(
             x=before.x + pair.shift[0], y=before.y + pair.shift[1]
         )
-        known.in_view &= 0 <= place.x < pair.picture.width and 0 <= place.y < pair.picture.height
+        known.in_view &= pair.picture.contains(place.x, place.y)
         if not known.in_view:
             return
         matched, likeness = known.landmark.locate(pair.picture, place)
         # After a failed check, the landmark may be following whatever is in the way.
-        if likeness > _ALIKE and not known.failures:
+        if likeness > _ALIKE and known.confirmed:
             known.place = matched
         known.drift += math.hypot(known.place.x - before.x, known.place.y - before.y) / place.width
-        sure = likeness > 0.8 and known.checks >= 4 and known.drift < 0.5 and not known.failures
+        sure = likeness > 0.8 and known.checks >= 4 and known.drift < 0.5 and known.confirmed
         if pair.time - known.checked >= (_CHECK_STEADY if sure else _CHECK_UNSURE):
             self._check(known, pair, threshold)
 
@@ -101,11 +101,11 @@ class HoopCache:
         place = known.place
         found = inspect(self._network, pair.picture, place, 1, reach=1.5)
         known.checked, known.checks, known.drift = pair.time, known.checks + 1, 0.0
-        known.failures = 0 if found.score > 0.6 * threshold else known.failures + 1
+        known.confirmed = found.score > 0.6 * threshold
         # A running mean: a ball or a hand in the net must not move a settled box or end its hoop.
         rate = max(1 / (known.checks + 1), 0.08)
         score = place.score + rate * (found.score - place.score)
-        if not known.failures:
+        if known.confirmed:
             trust = min(1.0, found.score / place.score) ** 2
             astray = math.hypot(found.x - place.x, found.y - place.y) / place.width
             pull = trust * (1.0 if astray > 0.3 else max(rate, astray))

@@ -26,7 +26,7 @@ def glance(network: Network, picture: Pyramid, window: Window) -> list[Peak]:
     """Return what may be hoops in one window."""
     cells = network(picture.crop(*window.view())[np.newaxis, np.newaxis])[0]
     peaks = CentreMap(cells, window).peaks(_LEAST_HEAT, _MOST_IN_WINDOW)
-    inside = (p for p in peaks if 0 <= p.x < picture.width and 0 <= p.y < picture.height)
+    inside = (p for p in peaks if picture.contains(p.x, p.y))
     return top_k(inside, _MOST_IN_WINDOW, 0.6)
 
 

@@ -10,7 +10,7 @@ import PIL.Image
 
 from basketball_vision.errors import InputError
 from basketball_vision.frame import Image, check_size
-from basketball_vision.media.stamps import SECOND
+from basketball_vision.media.stamps import nanoseconds
 
 # OpenCV names a Bayer pattern by its second row and column, and ROS by its first.
 _COLOURS = {
@@ -38,7 +38,7 @@ _ENCODINGS: dict[str, tuple[int, int, int | None]] = {
 
 def stamp_of(message: Any) -> int:
     """Return the stamp in a message's header, in nanoseconds."""
-    return int(message.header.stamp.sec) * SECOND + int(message.header.stamp.nanosec)
+    return nanoseconds(message.header.stamp)
 
 
 def decode_image(message: Any) -> Image:

@@ -1,11 +1,18 @@
 """Turning the stamps that cameras really send into times that only go forward."""
 
+from typing import Any
+
 from basketball_vision.frame_pair import MAX_GAP
 
 SECOND = 1_000_000_000
 _DISORDER = SECOND // 4
 """A stamp less late than this is out of order, and no jump."""
 _TICK = SECOND // 1000
+
+
+def nanoseconds(stamp: Any) -> int:
+    """Return a builtin_interfaces/Time, from rclpy or from a bag, as one number."""
+    return int(stamp.sec) * SECOND + int(stamp.nanosec)
 
 
 class StampClock:

@@ -17,7 +17,7 @@ from rclpy.node import Node
 
 from basketball_vision import msg
 from basketball_vision.media.locations import input_stem
-from basketball_vision.media.stamps import SECOND
+from basketball_vision.media.stamps import SECOND, nanoseconds
 from basketball_vision.paths import free_path
 from basketball_vision.ros import conversion, transport
 from basketball_vision.ros.managed_node import start_ros
@@ -70,7 +70,7 @@ class Spectator(Node):
 
 
 def _seconds(stamp: object) -> float:
-    return rclpy.time.Time.from_msg(stamp).nanoseconds / SECOND  # type: ignore[no-any-return]
+    return nanoseconds(stamp) / SECOND
 
 
 def _play(spectator: Spectator, parameters: dict[str, str], stopped: Callable[[], bool]) -> bool:

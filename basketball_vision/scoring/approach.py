@@ -141,7 +141,6 @@ class Approaches:
     def finish(self) -> list[Approach]:
         """Return the shots still under way, because nothing more will be seen of them."""
         ended = [self._close(hypothesis) for hypothesis in list(self._open)]
-        self._time = None
         return [approach for approach in ended if approach.is_shot()]
 
     def _end(self, hypothesis: Hypothesis, approach: Approach) -> None:

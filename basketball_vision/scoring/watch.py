@@ -100,9 +100,8 @@ def _net_motion(
         regions, _pixel(-0.45, 0.3 * net_length), _pixel(0.45, net_length), (1,), cv2.FILLED
     )
     for ball in balls:
-        if ball.score > 0.1:
-            radius = round(0.62 * ball.diameter * _HOOP_PIXELS)
-            cv2.circle(regions, _pixel(ball.x, ball.y), radius, (0,), cv2.FILLED)
+        radius = round(0.62 * ball.diameter * _HOOP_PIXELS)
+        cv2.circle(regions, _pixel(ball.x, ball.y), radius, (0,), cv2.FILLED)
     # Change over contrast is about the distance moved, so a faint net counts like a bright one.
     grey = cv2.cvtColor(now, cv2.COLOR_BGR2GRAY)
     contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))

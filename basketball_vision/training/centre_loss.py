@@ -1,16 +1,12 @@
 """Targets and loss for a centre map: heat, offset and size in each 8x8 cell."""
 
-from collections.abc import Sequence
-
 import numpy as np
-import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
 from basketball_vision.frame import Array
+from basketball_vision.inference.centre_map import STRIDE
 from basketball_vision.training.views import View
-
-STRIDE = 8
 
 
 def centre_targets(view: View, widths: tuple[float, float]) -> Array:
@@ -53,8 +49,3 @@ def centre_loss(output: Tensor, targets: Tensor) -> Tensor:
     offset = (error[:, :2] / targets[:, 3:5].exp().clamp(min=2)).sum(1)
     box = (2 * offset + error[:, 2:].sum(1)) * targets[:, 5]
     return (found.sum() + empty.sum() + box.sum()) / peak.sum().clamp(min=1)
-
-
-def stack(pixels: Sequence[object], targets: Sequence[object]) -> tuple[Tensor, Tensor]:
-    """Return samples as one batch."""
-    return torch.from_numpy(np.array(pixels)), torch.from_numpy(np.array(targets, np.float32))

@@ -14,8 +14,8 @@ from basketball_vision.inference.model import Network
 from basketball_vision.media.video import Video
 from basketball_vision.pyramid import Pyramid
 from basketball_vision.training.augmentation import degrade
-from basketball_vision.training.centre_loss import centre_targets, stack
-from basketball_vision.training.loop import Batches
+from basketball_vision.training.centre_loss import centre_targets
+from basketball_vision.training.loop import Batches, stack
 from basketball_vision.training.scenes import Scene, boxes, from_corners, group_weights, venue
 from basketball_vision.training.views import ViewSampler
 

@@ -1,7 +1,7 @@
 """The training loop: seeded, and resumable after a kill."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +27,11 @@ class Run:
     rate: float
     start: Path | None = None
     """The checkpoint of an earlier stage whose weights this one starts from."""
+
+
+def stack(pixels: Sequence[object], targets: Sequence[object]) -> tuple[Tensor, Tensor]:
+    """Return samples as one batch."""
+    return torch.from_numpy(np.array(pixels)), torch.from_numpy(np.array(targets, np.float32))
 
 
 def load_weights(network: nn.Module, checkpoint: Path) -> None:

@@ -10,8 +10,8 @@ from torch import Tensor
 from basketball_vision.frame import Array, Image
 from basketball_vision.training.augmentation import degrade, log_uniform
 from basketball_vision.training.ball_synthesis import Paster, displacement, invent_previous
-from basketball_vision.training.centre_loss import centre_targets, stack
-from basketball_vision.training.loop import Batches
+from basketball_vision.training.centre_loss import centre_targets
+from basketball_vision.training.loop import Batches, stack
 from basketball_vision.training.scenes import Scene, group_weights
 from basketball_vision.training.views import View, ViewSampler
 

@@ -23,8 +23,7 @@ from basketball_vision.scoring.lookout import Lookout
 from basketball_vision.scoring.outcome import describe
 from basketball_vision.settings import HoopSettings, ModelSettings
 from basketball_vision.training.augmentation import log_uniform
-from basketball_vision.training.centre_loss import stack
-from basketball_vision.training.loop import Batches
+from basketball_vision.training.loop import Batches, stack
 from basketball_vision.training.simulated_shots import observe, random_flight
 
 Example = tuple[Approach, bool]

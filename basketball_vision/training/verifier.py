@@ -16,8 +16,7 @@ from basketball_vision.ball.detector import (
 from basketball_vision.frame import Image
 from basketball_vision.training.augmentation import log_uniform, view_matrix
 from basketball_vision.training.ball_synthesis import Paster, displacement, invent_previous
-from basketball_vision.training.centre_loss import stack
-from basketball_vision.training.loop import Batches
+from basketball_vision.training.loop import Batches, stack
 from basketball_vision.training.proposal import network_input, scene_chances
 from basketball_vision.training.scenes import Scene
 from basketball_vision.training.views import Places, View, look
