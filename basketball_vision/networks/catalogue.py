@@ -1,6 +1,7 @@
 """Rebuilding a network in torch from its model folder."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,10 @@ import torch
 from torch import nn
 
 from basketball_vision.errors import InputError
+from basketball_vision.networks.anchors import AnchorNetwork
 from basketball_vision.networks.ball import ProposalNetwork, TeacherNetwork, VerifierNetwork
 from basketball_vision.networks.boxes import BoxNetwork
+from basketball_vision.networks.icnet import SegmentationNetwork
 from basketball_vision.networks.packing import unpack
 from basketball_vision.networks.shot import ShotNetwork
 
@@ -20,6 +23,8 @@ ARCHITECTURES: dict[str, Any] = {
     "teacher": TeacherNetwork,
     "boxes": BoxNetwork,
     "shot": ShotNetwork,
+    "icnet": SegmentationNetwork,
+    "anchors": AnchorNetwork,
 }
 """Model folders store these names. A network whose layers change needs a new one."""
 
@@ -41,10 +46,17 @@ def input_shape(folder: Path) -> tuple[int, ...]:
     return tuple(side.dim_value for side in taken.type.tensor_type.shape.dim)
 
 
+def new_module(description: Mapping[str, Any]) -> nn.Module:
+    """Return the untrained network that a model.json describes."""
+    network: nn.Module = ARCHITECTURES[description["architecture"]](
+        **description.get("options", {})
+    )
+    return network
+
+
 def load_module(folder: Path) -> nn.Module:
     """Return the network of a model folder, ready to run."""
-    description = read_description(folder)
-    network: nn.Module = ARCHITECTURES[description["architecture"]]()
+    network = new_module(read_description(folder))
     stored = unpack(onnx.load(folder / "model.onnx").graph)
     for name, weight in network.state_dict().items():
         if weight.is_floating_point():

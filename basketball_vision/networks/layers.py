@@ -9,18 +9,18 @@ from torch import Tensor, nn
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 
 
-def convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
+def convolution(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
     """Return a 3x3 convolution with batch normalisation and ReLU."""
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False),
+        nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )
 
 
-def projection(inputs: int, outputs: int) -> nn.Sequential:
+def projection(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
     """Return a 1x1 convolution with batch normalisation."""
-    return nn.Sequential(nn.Conv2d(inputs, outputs, 1, bias=False), nn.BatchNorm2d(outputs))
+    return nn.Sequential(nn.Conv2d(inputs, outputs, 1, stride, bias=False), nn.BatchNorm2d(outputs))
 
 
 def centre_head(inputs: int) -> nn.Conv2d:

@@ -11,12 +11,12 @@ from basketball_vision.frame import Array
 
 _STORED, _SCALE = ".stored", ".scale"
 _LEAST_PACKED = 1024
-_LIMITS = {"int8": 63, "float16": 1}
-"""Seven bits, because without VNNI an x86 CPU adds pairs of int8 products in sixteen."""
+_LIMITS = {"int8": 63, "bytes": 127, "float16": 1}
+"""`int8` has seven bits, because without VNNI an x86 CPU adds pairs of its products in sixteen."""
 
 
 def pack(graph: Any, storage: str) -> None:
-    """Store each large weight as `storage`, times a scale for each output.
+    """Store each large weight as `float16`, `bytes` or `int8`, times a scale for each output.
 
     Back ends undo this as they load, except for `int8` matrix products, which stay in integers.
     """
@@ -28,7 +28,8 @@ def pack(graph: Any, storage: str) -> None:
         kept = storage if product else storage.replace("int8", "float16")
         peaks = abs(weight).max(tuple(range(1, weight.ndim)), keepdims=True)
         scale = peaks.clip(1e-12) / _LIMITS[kept]
-        stored = ((weight / scale).round() if product else weight / scale).astype(kept)
+        scaled = weight / scale
+        stored = scaled.astype(kept) if kept == "float16" else scaled.round().astype(np.int8)
         graph.initializer.remove(tensor)
         for part, suffix in ((stored, _STORED), (scale.ravel() if product else scale, _SCALE)):
             graph.initializer.append(from_array(part, name + suffix))

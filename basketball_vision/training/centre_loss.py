@@ -1,11 +1,25 @@
 """Targets and loss for a centre map: heat, offset and size in each 8x8 cell."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, max_pool2d
 
 from basketball_vision.inference.centre_map import STRIDE
-from basketball_vision.training.views import NOTHING, OBJECT, pixel_centres
+from basketball_vision.training.loop import forward
+from basketball_vision.training.views import NOTHING, OBJECT, Views, pixel_centres
+
+
+def centre_objective(
+    widths: tuple[float, float], network: nn.Module, pixels: Tensor, views: Views
+) -> tuple[Tensor, Tensor]:
+    """Return the loss and the false picks of a network that must find objects of `widths`."""
+    output = forward(network, pixels)
+    with torch.no_grad():
+        targets = centre_targets(views.marks, output, widths)
+        # A sure pick in a still is mostly an object that nobody marked.
+        targets[:, 6] *= ~(views.is_still.view(-1, 1, 1) & (output[:, 0] > 0.6))
+        picks = false_peaks(output, targets, views.inside, 1)
+    return centre_loss(output, targets), picks
 
 
 def centre_targets(marks: Tensor, output: Tensor, widths: tuple[float, float]) -> Tensor:

@@ -18,18 +18,19 @@ from torch import Tensor, nn
 from basketball_vision.errors import InputError
 from basketball_vision.inference.model import FORMAT
 from basketball_vision.inference.onnx_runtime import Session
-from basketball_vision.networks.catalogue import ARCHITECTURES, load_module
+from basketball_vision.networks.catalogue import load_module, new_module
 from basketball_vision.networks.packing import pack
 
 
 def export_run(run: Path, folder: Path) -> float:
     """Export the weights that a training `run` has reached; see `export`."""
-    weights = run / "checkpoint.safetensors"
+    best = run / "best.safetensors"
+    weights = best if best.exists() else run / "checkpoint.safetensors"
     if not weights.exists():
         raise InputError(f"{run}: holds no checkpoint, so it is not a training run")
     with safe_open(run / "run.safetensors", "pt") as file:
         example, about = file.get_tensor("example"), json.loads(file.metadata()["about"])
-    network, stored = ARCHITECTURES[about["architecture"]](), load_file(weights)
+    network, stored = new_module(about), load_file(weights)
     network.load_state_dict({name: stored[name] for name in network.state_dict()})
     return export(network, example, about, folder)
 
@@ -37,7 +38,7 @@ def export_run(run: Path, folder: Path) -> float:
 def export(network: nn.Module, example: Tensor, about: Mapping[str, Any], folder: Path) -> float:
     """Write `folder`, check it against torch on `example`, and return what packing changed.
 
-    `about` has the model's `kind`, `architecture` and `storage` type.
+    `about` has the model's `kind`, `architecture`, `options` and `storage` type.
     """
     any_size = example.ndim == 5 and about["kind"] != "ball_verifier"
     axes = {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"}

@@ -15,6 +15,7 @@ from torch import nn
 from basketball_vision.errors import InputError
 from basketball_vision.inference.model import SHIPPED
 from basketball_vision.networks.catalogue import ARCHITECTURES, load_module, read_description
+from basketball_vision.training.anchor_boxes import cluster_anchors
 from basketball_vision.training.corpus import Corpus
 from basketball_vision.training.loop import Lesson, Schedule, fit, training_device
 from basketball_vision.training.recipes import RECIPES, Recipe
@@ -50,17 +51,21 @@ class Job:
             raise InputError(f"{self.model} is none of the recipes: {', '.join(RECIPES)}")
         recipe, start = RECIPES[self.model], self.start
         start = start or (SHIPPED / self.model if self.fine_tune else None)
-        if start and read_description(start)["architecture"] != recipe.architecture:
-            raise InputError(f"{start}: is not a model that the recipe {self.model} makes")
+        if start:
+            earlier = read_description(start)
+            if earlier["architecture"] != recipe.architecture:
+                raise InputError(f"{start}: is not a model that the recipe {self.model} makes")
+            recipe = dataclasses.replace(recipe, options=earlier.get("options", {}))
         self._refuse_other_run()
         torch.manual_seed(self.seed)
         batch = int(self._chosen("batch") or recipe.batch)
-        lesson, check = self._lessons(recipe, batch)
-        network = load_module(start) if start else _new_network(recipe)
+        lesson, check, deck = self._lessons(recipe, batch)
+        network = load_module(start) if start else _new_network(recipe, deck)
         self.folder.mkdir(parents=True, exist_ok=True)
         notes = {"about": json.dumps(recipe.about), "job": self._identity()}
         save_file({"example": lesson.example().contiguous()}, self._run_file, notes)
-        fit(network, lesson, self._schedule(recipe), self.folder, check)
+        epoch = math.ceil(len(deck.marks) / batch) if deck else 0
+        fit(network, lesson, self._schedule(recipe, epoch), self.folder, check)
 
     @property
     def _run_file(self) -> Path:
@@ -81,26 +86,26 @@ class Job:
     def _chosen(self, option: str) -> Any:
         return getattr(self, option) or (_FINE_TUNING[option] if self.fine_tune else None)
 
-    def _lessons(self, recipe: Recipe, batch: int) -> tuple[Lesson, Lesson | None]:
-        """Return the lessons for training and for validation."""
+    def _lessons(self, recipe: Recipe, batch: int) -> tuple[Lesson, Lesson | None, Deck | None]:
+        """Return the lessons for training and for validation, and the first one's scenes."""
         if recipe.lesson is None:
             flights = 2 * (self._chosen("steps") or recipe.schedule.steps)
-            return shot_lesson(self.corpus.training_videos(), batch, min(flights, 8000)), None
+            return shot_lesson(self.corpus.training_videos(), batch, min(flights, 8000)), None, None
         device = training_device()
         memory = torch.cuda.mem_get_info()[1] / 5 if device.type == "cuda" else _CPU_MEMORY
         training, validation = self.corpus.scenes(recipe.subject, memory)
         deck, check = Deck(training, device), None
         if any(len(scene.objects) for scene in validation):
             check = recipe.lesson(Deck(validation, device), batch, self._proposal)
-        return recipe.lesson(deck, batch, self._proposal), check
+        return recipe.lesson(deck, batch, self._proposal), check, deck
 
     def _proposal(self) -> nn.Module:
         return load_module(self.proposal)
 
-    def _schedule(self, recipe: Recipe) -> Schedule:
+    def _schedule(self, recipe: Recipe, steps_in_epoch: int) -> Schedule:
         return dataclasses.replace(
             recipe.schedule,
-            steps=self._chosen("steps") or recipe.schedule.steps,
+            steps=self._chosen("steps") or recipe.schedule.steps or recipe.epochs * steps_in_epoch,
             rate=self._chosen("rate") or recipe.schedule.rate,
             minutes=self.minutes,
             seed=self.seed,
@@ -108,7 +113,13 @@ class Job:
         )
 
 
-def _new_network(recipe: Recipe) -> nn.Module:
-    options = {"pretrained": True} if recipe.pretrained else {}
+def _new_network(recipe: Recipe, deck: Deck | None) -> nn.Module:
+    options = {**recipe.options, **({"pretrained": True} if recipe.pretrained else {})}
+    if recipe.architecture == "anchors" and deck:
+        options["anchors"] = cluster_anchors(deck)
     network: nn.Module = ARCHITECTURES[recipe.architecture](**options)
+    if recipe.backbone_of:
+        network.load_state_dict(
+            load_module(SHIPPED / recipe.backbone_of).state_dict(), strict=False
+        )
     return network

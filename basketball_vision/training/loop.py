@@ -3,6 +3,7 @@
 import csv
 import math
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -26,6 +27,16 @@ class Lesson(Protocol):
         """Return the network's loss on a new batch."""
 
 
+def adamw(weights: Iterable[nn.Parameter]) -> torch.optim.Optimizer:
+    """Return the usual optimiser."""
+    return torch.optim.AdamW(weights, weight_decay=0.04, fused=True)
+
+
+def warm_cosine(progress: float) -> float:
+    """Return the usual share of the learning rate, for `progress` from 0 to 1."""
+    return min(1, 0.02 + progress / 0.03) * (1 + math.cos(math.pi * progress)) / 2
+
+
 @dataclass(frozen=True)
 class Schedule:
     """How long and how fast to learn."""
@@ -34,6 +45,10 @@ class Schedule:
     rate: float
     minutes: float = math.inf
     """The schedule is hastened to end within this time."""
+    shape: Callable[[float], float] = warm_cosine
+    optimiser: Callable[[Iterable[nn.Parameter]], torch.optim.Optimizer] = adamw
+    keep_best: bool = False
+    """Whether to keep, as best.safetensors, the weights with the least validation loss."""
     keep_statistics: bool = False
     """Whether batch normalisation stays as it was. One venue's would not suit the old weights."""
     seed: int = 0
@@ -44,9 +59,15 @@ def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def half_precision(inputs: Tensor) -> torch.autocast:
+    """Return a context in which networks run in bfloat16, if the device of `inputs` has it."""
+    native = inputs.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(inputs.device.type, torch.bfloat16, enabled=native)
+
+
 def forward(network: Any, inputs: Tensor) -> Tensor:
-    """Run a network, in half precision on a GPU."""
-    with torch.autocast("cuda", torch.bfloat16, enabled=inputs.is_cuda):
+    """Run a network, in half precision where that is faster."""
+    with half_precision(inputs):
         output: Tensor = network(inputs)
     return output.float()
 
@@ -58,15 +79,15 @@ def fit(
     folder: Path,
     validation: Lesson | None = None,
 ) -> None:
-    """Train with AdamW, going on from the checkpoint in `folder`. Losses go to curves.csv."""
+    """Train, going on from the checkpoint in `folder` if there is one. Losses go to curves.csv."""
     network.to(training_device())
     for module in network.modules():
         if isinstance(module, nn.Conv2d):
             module.weight.data = module.weight.data.contiguous(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.04, fused=True)
-    checkpoint = folder / "checkpoint.safetensors"
+    optimiser = schedule.optimiser(network.parameters())
+    checkpoint, best = folder / "checkpoint.safetensors", folder / "best.safetensors"
     folder.mkdir(parents=True, exist_ok=True)
-    step, spent = _resume(network, optimiser, checkpoint)
+    step, spent, least = _resume(network, optimiser, checkpoint)
     began, recent = time.monotonic() - spent, []
 
     def progress() -> float:
@@ -77,7 +98,7 @@ def fit(
         network.train(not schedule.keep_statistics)
         while done < 1:
             torch.manual_seed(schedule.seed * 1_000_003 + step)
-            optimiser.param_groups[0]["lr"] = schedule.rate * _warm_cosine(done)
+            optimiser.param_groups[0]["lr"] = schedule.rate * schedule.shape(done)
             loss = lesson.loss(network)
             optimiser.zero_grad()
             loss.backward()
@@ -93,11 +114,10 @@ def fit(
                 recent.clear()
                 bar.set_postfix(loss=f"{trained:.4f}", validation=f"{held_out:.4f}", refresh=False)
                 _note(folder / "curves.csv", step, trained, held_out)
-                _save(network, optimiser, (step, time.monotonic() - began), checkpoint)
-
-
-def _warm_cosine(progress: float) -> float:
-    return min(1, 0.02 + progress / 0.03) * (1 + math.cos(math.pi * progress)) / 2
+                if schedule.keep_best and held_out < least:
+                    least = held_out
+                    _write(network.state_dict(), best)
+                _save(network, optimiser, (step, time.monotonic() - began, least), checkpoint)
 
 
 @torch.no_grad()
@@ -117,21 +137,28 @@ def _note(path: Path, step: int, trained: float, held_out: float) -> None:
         csv.writer(file).writerows([*heading, row])
 
 
-def _save(
-    network: nn.Module, optimiser: torch.optim.Optimizer, state: tuple[float, ...], path: Path
-) -> None:
-    tensors = {**network.state_dict(), "progress": torch.tensor(state, dtype=torch.float64)}
-    for index, moments in optimiser.state_dict()["state"].items():
-        tensors.update({f"optimiser/{index}/{name}": value for name, value in moments.items()})
+def _write(tensors: dict[str, Tensor], path: Path) -> None:
     partial = path.with_suffix(".partial")
     save_file({name: value.contiguous() for name, value in tensors.items()}, partial)
     partial.replace(path)
 
 
-def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, path: Path) -> tuple[int, float]:
-    """Load a checkpoint, and return the steps and the seconds that it has taken."""
+def _save(
+    network: nn.Module, optimiser: torch.optim.Optimizer, state: tuple[float, ...], path: Path
+) -> None:
+    numbers = torch.tensor(state, dtype=torch.float64)
+    tensors = {**network.state_dict(), "progress": numbers[:2], "least_loss": numbers[2].clone()}
+    for index, moments in optimiser.state_dict()["state"].items():
+        tensors.update({f"optimiser/{index}/{name}": value for name, value in moments.items()})
+    _write(tensors, path)
+
+
+def _resume(
+    network: nn.Module, optimiser: torch.optim.Optimizer, path: Path
+) -> tuple[int, float, float]:
+    """Load a checkpoint, and return its step, its seconds spent and its least validation loss."""
     if not path.exists():
-        return 0, 0.0
+        return 0, 0.0, math.inf
     stored, state = load_file(path), optimiser.state_dict()
     network.load_state_dict({name: stored[name] for name in network.state_dict()})
     weights = optimiser.param_groups[0]["params"]
@@ -143,4 +170,5 @@ def _resume(network: nn.Module, optimiser: torch.optim.Optimizer, path: Path) ->
             state["state"].setdefault(int(index), {})[name] = laid_out
     optimiser.load_state_dict(state)
     step, spent = stored["progress"].tolist()
-    return int(step), spent
+    least = float(stored.get("least_loss", math.inf))
+    return int(step), spent, least

@@ -1,13 +1,20 @@
 """What each model is made of, and how it is trained."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
+import torch
 from torch import nn
 
-from basketball_vision.training.centres import CentreLesson
-from basketball_vision.training.crops import BALL, HOOP, PERSON
+from basketball_vision.training.anchor_boxes import AnchorLesson, anchor_objective
+from basketball_vision.training.centre_loss import centre_objective
+from basketball_vision.training.crops import BALL, HOOP, PERSON, Subject
 from basketball_vision.training.loop import Lesson, Schedule
+from basketball_vision.training.mining import MiningLesson
+from basketball_vision.training.segmentation import ANY_BALL, SegmentationLesson, mask_objective
 from basketball_vision.training.verifier import VerifierLesson
 from basketball_vision.training.views import Deck
 
@@ -30,11 +37,43 @@ class Recipe:
     pretrained: bool = False
     """Whether its backbone starts from ImageNet weights."""
     storage: str = "float16"
+    backbone_of: str = ""
+    """The shipped model whose backbone it starts from."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Arguments of the architecture."""
+    epochs: int = 0
+    """For a schedule of 0 steps: how often to show each scene."""
 
     @property
-    def about(self) -> dict[str, str]:
+    def about(self) -> dict[str, Any]:
         """What its model folder says of it."""
-        return {"kind": self.kind, "architecture": self.architecture, "storage": self.storage}
+        return {key: getattr(self, key) for key in ("kind", "architecture", "options", "storage")}
+
+
+def _centres(subject: Subject) -> Callable[[Deck, int, Proposal], Lesson]:
+    objective = partial(centre_objective, subject.counted_widths)
+    return lambda deck, batch, _: MiningLesson(deck, subject, batch, objective)
+
+
+_BALLSEG = Recipe(
+    "ball_segmentation",
+    "icnet",
+    "ball",
+    lambda deck, batch, _: MiningLesson(deck, ANY_BALL, batch, mask_objective),
+    batch=16,
+    schedule=Schedule(10000, 3e-3),
+    storage="bytes",
+    options={"width": 16},
+)
+_BSD_HOOP = Recipe(
+    "hoop_anchors",
+    "anchors",
+    "hoop",
+    lambda deck, batch, _: MiningLesson(deck, HOOP, batch, anchor_objective),
+    batch=24,
+    schedule=Schedule(4000, 1e-3),
+    backbone_of="hoop",
+)
 
 
 RECIPES = {
@@ -42,7 +81,7 @@ RECIPES = {
         "ball_proposal",
         "proposal",
         "ball",
-        lambda deck, batch, _: CentreLesson(deck, BALL, batch),
+        _centres(BALL),
         batch=256,
         schedule=Schedule(20000, 6e-3),
     ),
@@ -69,7 +108,7 @@ RECIPES = {
         "hoop",
         "boxes",
         "hoop",
-        lambda deck, batch, _: CentreLesson(deck, HOOP, batch),
+        _centres(HOOP),
         batch=256,
         schedule=Schedule(10000, 2e-3),
         pretrained=True,
@@ -78,10 +117,39 @@ RECIPES = {
         "player",
         "boxes",
         "person",
-        lambda deck, batch, _: CentreLesson(deck, PERSON, batch),
+        _centres(PERSON),
         batch=256,
         schedule=Schedule(4000, 2e-3),
         pretrained=True,
     ),
     "shot": Recipe("shot", "shot", "", None, 128, Schedule(5000, 3e-3)),
+    "ballseg": _BALLSEG,
+    "ballseg_rgb": dataclasses.replace(_BALLSEG, options={"width": 16, "difference": False}),
+    "ballseg_published": dataclasses.replace(
+        _BALLSEG,
+        lesson=lambda deck, batch, _: SegmentationLesson(deck, batch),
+        batch=4,
+        schedule=Schedule(
+            steps=0,
+            rate=1e-3,
+            shape=lambda done: 0.5 ** (done * 150 // 40),
+            optimiser=partial(torch.optim.SGD, momentum=0.9),
+            keep_best=True,
+        ),
+        options={"width": 32},
+        epochs=150,
+    ),
+    "bsd_hoop": _BSD_HOOP,
+    "bsd_hoop_published": dataclasses.replace(
+        _BSD_HOOP,
+        lesson=lambda deck, batch, _: AnchorLesson(deck, batch),
+        batch=6,
+        schedule=Schedule(
+            steps=0,
+            rate=1e-4,
+            shape=lambda done: 1 if done < 20 / 50 else 0.01,
+            optimiser=torch.optim.Adam,
+        ),
+        epochs=50,
+    ),
 }

@@ -34,6 +34,7 @@ class Views:
     """Batch x 2 x 3 matrices that map a crop's pixels to its scene's."""
     inside: Tensor
     """Batch x 1 x height x width: where a crop shows its own scene."""
+    is_still: Tensor
 
     def __getitem__(self, samples: slice) -> "Views":
         """Return some of the samples, sharing their memory."""
@@ -135,7 +136,15 @@ class Deck:
         marks[..., 2:4] /= torch.stack([across.abs(), down], 1)[:, None]
         limits = self.atlas.sizes[pictures][..., None, None]
         inside = ((points >= 0) & (points < limits)).all(1, keepdim=True)
-        return Views(now, before, marks, scenes, torch.cat([linear, offset], 2), inside)
+        return Views(
+            now,
+            before,
+            marks,
+            scenes,
+            torch.cat([linear, offset], 2),
+            inside,
+            self.is_still[scenes],
+        )
 
 
 def shown_widths(places: Tensor, low: float, high: float) -> Tensor:

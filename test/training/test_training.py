@@ -16,7 +16,6 @@ from basketball_vision.pyramid import Pyramid
 from basketball_vision.training import loop, shots
 from basketball_vision.training.atlas import Atlas
 from basketball_vision.training.centre_loss import centre_targets
-from basketball_vision.training.centres import CentreLesson
 from basketball_vision.training.crops import BALL, Cropper
 from basketball_vision.training.export import export
 from basketball_vision.training.recipes import RECIPES
@@ -66,7 +65,7 @@ def test_each_recipe_learns_and_exports_what_torch_can_load_again(name, deck, tm
 def test_a_killed_run_ends_with_the_same_weights(deck, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "SAVE_EVERY", 2)
     monkeypatch.setattr(loop, "training_device", lambda: torch.device("cpu"))
-    pixels = CentreLesson(deck, BALL, 4).example().cpu()
+    pixels = RECIPES["ball_proposal"].lesson(deck, 4, None).example().cpu()
 
     @dataclasses.dataclass
     class Mortal:
