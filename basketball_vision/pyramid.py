@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from basketball_vision.frame import Array, Image
+from basketball_vision.results import Box
 
 LEAST_SCALE = 0.55
 """A view at this scale or less is cut from a halving."""
@@ -27,6 +28,11 @@ class Pyramid:
     def contains(self, x: float, y: float) -> bool:
         """Tell whether a point is inside the image."""
         return 0 <= x < self.width and 0 <= y < self.height
+
+    def clipped(self, box: Box) -> Box:
+        """Return the part of a box that is inside the image."""
+        x0, y0, x1, y1 = box
+        return max(x0, 0.0), max(y0, 0.0), float(min(x1, self.width)), float(min(y1, self.height))
 
     def halving(self, times: int) -> Image:
         """Return the image halved so many `times`."""

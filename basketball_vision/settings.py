@@ -25,6 +25,37 @@ class ModelSettings(Section):
     hoop: str = setting("", "Folder of the hoop model; empty for the shipped one.")
     player: str = setting("", "Folder of the person model; empty for the shipped one.")
     shot: str = setting("", "Folder of the shot outcome model; empty for the shipped one.")
+    ballseg: str = setting("", "Folder of BallSeg's model; empty for the shipped one.")
+    ballseg_rgb: str = setting("", "Folder of its 3-channel variant; empty for the shipped one.")
+    bsd_hoop: str = setting("", "Folder of BSD's hoop model; empty for the shipped one.")
+
+
+@dataclass(frozen=True)
+class MethodSettings(Section):
+    """Ours, or the papers' as published."""
+
+    ball: str = setting(
+        "default", "What finds the ball.", choices=("default", "ballseg", "ballseg_rgb")
+    )
+    hoop: str = setting("default", "What finds the hoops.", choices=("default", "bsd"))
+    scoring: str = setting("default", "What judges the shots.", choices=("default", "bsd"))
+
+
+@dataclass(frozen=True)
+class BallSegSettings(Section):
+    """For BallSeg's method."""
+
+    size: int = setting(1024, "Long side to which each frame is scaled.", "px", (160, 4096))
+
+
+@dataclass(frozen=True)
+class BsdSettings(Section):
+    """For BSD's methods."""
+
+    size: int = setting(544, "Long side to which the first frame is scaled.", "px", (160, 4096))
+    threshold: float = setting(0.25, "Lowest score of a hoop.", limits=(0.01, 1))
+    blur: float = setting(0.04, "Sigma of the Gaussian filter.", "hoop widths", (0.001, 0.5))
+    change: int = setting(25, "A pixel that differs more has moved.", "grey levels", (1, 254))
 
 
 @dataclass(frozen=True)
@@ -213,3 +244,6 @@ class Settings(Section):
     director: DirectorSettings = field(default_factory=DirectorSettings)
     head: HeadSettings = field(default_factory=HeadSettings)
     highlights: HighlightSettings = field(default_factory=HighlightSettings)
+    methods: MethodSettings = field(default_factory=MethodSettings)
+    ballseg: BallSegSettings = field(default_factory=BallSegSettings)
+    bsd: BsdSettings = field(default_factory=BsdSettings)

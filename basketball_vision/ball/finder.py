@@ -7,9 +7,10 @@ from basketball_vision.ball.detector import BallDetector, distinct
 from basketball_vision.ball.memory import Memory
 from basketball_vision.ball.search import Search, close_window
 from basketball_vision.frame_pair import FramePair
-from basketball_vision.inference.centre_map import Peak
+from basketball_vision.inference.centre_map import Peak, Window
+from basketball_vision.pyramid import Pyramid
 from basketball_vision.results import Candidate
-from basketball_vision.settings import BallSettings
+from basketball_vision.settings import BallSettings, Settings
 
 _SURE = 0.6
 _AGAIN = 0.4
@@ -20,6 +21,7 @@ _LEAST_PERIOD, _EMPTY_PERIOD = 0.025, 0.055
 
 _NOTHING = 0.2
 
+_HEATMAP_SIZE = 1280
 _MOST_PROPOSED = 24
 _MOST_VERIFIED = 5
 _NO_HEAT = 0.05
@@ -32,15 +34,20 @@ _RIVAL_HEAT = 0.2
 class Finder:
     """Looks where balls are expected, and searches widely when that fails, or now and then."""
 
-    def __init__(self, detector: BallDetector) -> None:
-        """Start with nothing seen."""
-        self._detector, self._search, self._memory = detector, Search(), Memory()
-        self._pause = 0.0
+    def __init__(self, settings: Settings) -> None:
+        """Load the light ball models."""
+        self._detector = BallDetector(settings.models)
+        self._search, self._memory, self._pause = Search(), Memory(), 0.0
+        self.network = self._detector.proposal
 
-    def find(
-        self, pair: FramePair, expected: Sequence[Peak], settings: BallSettings
-    ) -> list[Candidate]:
+    def whole(self, picture: Pyramid, settings: Settings) -> Window:
+        """Return the window in which the whole frame's heat is drawn."""
+        ball = settings.ball
+        return Window.whole(picture, max(ball.search_size, min(ball.detail_size, _HEATMAP_SIZE)))
+
+    def find(self, pair: FramePair, expected: Sequence[Peak], every: Settings) -> list[Candidate]:
         """Return the candidates, best first. The first of the `expected` is the ball in play."""
+        settings = every.ball
         self._memory.advance(pair)
         close = [self._look_closely(pair, ball, settings) for ball in expected]
         bar = _AGAIN if expected and expected[0].score > _SURE else _SURE

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
+from basketball_vision.ball.spots import spots
 from basketball_vision.frame import Array
 from basketball_vision.frame_pair import FramePair
 from basketball_vision.inference.centre_map import (
@@ -36,14 +37,17 @@ def propose(
 def draw_heat(network: Network, pairs: Sequence[FramePair], window: Window) -> Array:
     """Return the heat in `window`, 0 to 255, drawn at the frame's size."""
     heat = _mean_map(network, pairs, window)[0]
-    cell = STRIDE / window.scale
-    x, y = ((corner + STRIDE / 2) / window.scale - 0.5 for corner in (window.left, window.top))
+    stride = window.width / heat.shape[1]
+    cell = stride / window.scale
+    x, y = ((corner + stride / 2) / window.scale - 0.5 for corner in (window.left, window.top))
     matrix = np.array([[cell, 0, x], [0, cell, y]])
     size = pairs[0].picture.width, pairs[0].picture.height
     return cv2.warpAffine((255 * heat).round().astype(np.uint8), matrix, size)
 
 
 def _peaks(network: Network, pairs: Sequence[FramePair], window: Window, most: int) -> list[Peak]:
+    if network.segments:
+        return spots(_mean_map(network, pairs, window)[0], window, most)
     if len(pairs) == 1:
         return peaks_of(network.hottest(pairs[0].batch([window.view()]), most), window, _LEAST_HEAT)
     cells = _mean_map(network, pairs, window)
@@ -65,9 +69,11 @@ def _crop_map(network: Network, pair: FramePair, window: Window, number: int) ->
     pixels = pair.batch([window._replace(left=window.left + across, top=window.top + down).view()])
     order = slice(None, None, -1 if number % 2 else 1)
     cells = network(np.ascontiguousarray(pixels[:, :, :, order]))[0, :, :, order].copy()
-    cells[0] = (1 + np.tanh(cells[0] / 2)) / 2
-    cells[1] *= order.step
-    size, matrix = cells.shape[:0:-1], np.array([[1, 0, across / STRIDE], [0, 1, down / STRIDE]])
+    if not network.segments:
+        cells[0] = (1 + np.tanh(cells[0] / 2)) / 2
+        cells[1] *= order.step
+    stride = window.width / cells.shape[2]
+    size, matrix = cells.shape[:0:-1], np.array([[1, 0, across / stride], [0, 1, down / stride]])
     return np.array(
         [cv2.warpAffine(c, matrix, size, borderMode=cv2.BORDER_REPLICATE) for c in cells]
     )

@@ -32,7 +32,7 @@ class Referee:
         """Get an opinion on at most one thing, and on `rate` a second in the long run."""
         self._allowance = min(self._allowance + rate * elapsed, _BURST)
         belief = max(beliefs, key=_doubt, default=None)
-        if belief is None or belief.thing.seen is None or self._allowance < 1 or not rate:
+        if belief is None or belief.thing.seen is None or self._allowance < 1:
             return
         if _doubt(belief) > _LEAST_DOUBT + _THRIFT * (1 - self._allowance / _BURST):
             belief.opinion, belief.opinion_age = self._judge(pair, belief.thing.seen), 0.0

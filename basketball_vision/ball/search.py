@@ -70,7 +70,7 @@ class Search:
         scale = scales[self._turn // (3 if diameter else 1) % len(scales)]
         if diameter and self._turn % 3:
             scale = min((each for each in scales if diameter * each >= _SMALLEST), default=finest)
-        detail = Window.whole(pair.picture, scale * max(pair.picture.width, pair.picture.height))
+        detail = Window.at_scale(pair.picture, scale)
         if detail not in self._sweeps:
             self._sweeps[detail] = Sweep(detail)
         return [whole, self._sweeps[detail].tile(pair)]

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from basketball_vision.ball.detector import BallDetector, teacher_judge
+from basketball_vision.ball.ballseg import BallSeg
+from basketball_vision.ball.detector import teacher_judge
 from basketball_vision.ball.finder import Finder
 from basketball_vision.ball.heatmap import draw_heat
 from basketball_vision.ball.position import located
@@ -10,12 +11,9 @@ from basketball_vision.ball.tracker import Tracker
 from basketball_vision.court import Airspace
 from basketball_vision.frame import Array
 from basketball_vision.frame_pair import FramePair
-from basketball_vision.inference.centre_map import Window
 from basketball_vision.lens import Calibration
 from basketball_vision.results import Candidate, Track
 from basketball_vision.settings import Settings
-
-_HEATMAP_SIZE = 1280
 
 
 @dataclass(frozen=True)
@@ -26,15 +24,20 @@ class BallResult:
     track: Track | None
 
 
+def new_finder(settings: Settings) -> Finder | BallSeg:
+    """Return what `methods.ball` names."""
+    return Finder(settings) if settings.methods.ball == "default" else BallSeg(settings)
+
+
 class BallStage:
     """Proposes, verifies and tracks. `settings` may be replaced between frames."""
 
     def __init__(self, settings: Settings) -> None:
         """Load the ball models."""
         self.settings = settings
-        self._detector = BallDetector(settings.models)
-        self._finder = Finder(self._detector)
-        self._tracker = Tracker(teacher_judge(settings.models))
+        self._ours = settings.methods.ball == "default"
+        self._finder = new_finder(settings)
+        self._tracker = Tracker(teacher_judge(settings.models) if self._ours else None)
         self._airspace = Airspace()
         self.calibration = Calibration()
         """With its `info` set, the track has a bearing and a position."""
@@ -43,21 +46,18 @@ class BallStage:
         """Return the result for the next frame."""
         settings, court, geometry = self.settings.ball, self.settings.court, self.settings.geometry
         expected = self._tracker.expected(pair)
-        found = self._finder.find(pair, expected, settings)
+        found = self._finder.find(pair, expected, self.settings)
         found = self._airspace.admit(pair.time, found, expected, court)
         track = self._tracker.update(pair, found, settings)
         self._airspace.note(pair.time, track, court)
         lens = self.calibration.lens((pair.picture.width, pair.picture.height), geometry.rectified)
         if track and lens:
             track = located(track, lens, geometry.ball_diameter)
-        scored = self._tracker.rescored(found)
+        scored = self._tracker.rescored(found) if self._ours else found
         kept = [candidate for candidate in scored if candidate.score >= settings.threshold]
         return BallResult(tuple(kept[: settings.top_k]), track)
 
     def heatmap(self, pair: FramePair) -> Array:
         """Draw the proposal heat of a whole frame, 0 to 255. It has no effect on the results."""
-        ball = self.settings.ball
-        window = Window.whole(
-            pair.picture, max(ball.search_size, min(ball.detail_size, _HEATMAP_SIZE))
-        )
-        return draw_heat(self._detector.proposal, [pair] * ball.crops, window)
+        window = self._finder.whole(pair.picture, self.settings)
+        return draw_heat(self._finder.network, [pair] * self.settings.ball.crops, window)

@@ -33,9 +33,9 @@ _MOST_EXPECTED = 3
 class Tracker:
     """Follows the ball in play, using no later frame."""
 
-    def __init__(self, judge: Judge) -> None:
-        """Start by searching. The `judge` is asked about things that are in doubt."""
-        self._hypotheses, self._referee = Hypotheses(), Referee(judge)
+    def __init__(self, judge: Judge | None) -> None:
+        """Start by searching. A `judge` is asked about things that are in doubt."""
+        self._hypotheses, self._referee = Hypotheses(), Referee(judge) if judge else None
         self._beliefs: dict[Hypothesis, Belief] = {}
         self._chosen: Belief | None = None
         self._trust = self._time = 0.0
@@ -70,8 +70,10 @@ class Tracker:
         for belief in self._beliefs.values():
             belief.advance(pair)
         in_play = [each for each in self._beliefs.values() if each.activity > _IDLE]
-        self._referee.consult(pair, elapsed, in_play, settings.second_opinions)
-        approved = (b for b in in_play if b.approved or not settings.second_opinions)
+        approved = in_play
+        if self._referee and settings.second_opinions:
+            self._referee.consult(pair, elapsed, in_play, settings.second_opinions)
+            approved = [each for each in in_play if each.approved]
         self._trust -= elapsed
         if any(_is_sure(b) or (self._trust > 0 and b.lately > _STILL_SURE) for b in approved):
             earned = self._trust + _TRUST_GAIN * pair.interval

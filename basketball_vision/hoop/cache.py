@@ -55,12 +55,6 @@ class HoopCache:
 
     def update(self, pair: FramePair, settings: HoopSettings) -> tuple[Hoop, ...]:
         """Return the hoops in this frame."""
-        if settings.boxes:
-            self._afresh = True
-            corners = zip(*(settings.boxes[start::4] for start in range(4)), strict=True)
-            return tuple(
-                Hoop(i, (x0, y0, x1, y1), 1.0) for i, (x0, y0, x1, y1) in enumerate(corners)
-            )
         afresh, self._afresh = self._afresh or pair.previous is None, False
         for known in self._known:
             known.in_view &= not afresh
@@ -73,7 +67,11 @@ class HoopCache:
         # Among many searches of footage that is no court, one will find something like a hoop.
         self._on_court |= any(known.place.score > _SURE for known in self._known)
         self._caution = 0.0 if self._on_court else _CAUTION
-        return tuple(_hoop(known, pair) for known in self._known if known.in_view)
+        return tuple(
+            Hoop(known.id, pair.picture.clipped(known.place.box), known.place.score)
+            for known in self._known
+            if known.in_view
+        )
 
     def _follow(self, known: _Known, pair: FramePair, threshold: float) -> None:
         before = known.place
@@ -141,10 +139,3 @@ class HoopCache:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.remove(min(self._known, key=lambda known: known.checked))
         self._known.sort(key=lambda known: known.id)
-
-
-def _hoop(known: _Known, pair: FramePair) -> Hoop:
-    score, x, y, width, height = known.place
-    x0, x1 = max(x - width / 2, 0.0), min(x + width / 2, pair.picture.width)
-    y0, y1 = max(y - height / 2, 0.0), min(y + height / 2, pair.picture.height)
-    return Hoop(known.id, (x0, y0, float(x1), float(y1)), score)

@@ -18,7 +18,7 @@ _MOST_IN_WINDOW = 6
 def search_windows(picture: Pyramid, size: int) -> list[Window]:
     """Return windows that together show small and large hoops at sizes the network knows."""
     fine = Window.whole(picture, size)
-    coarse = Window.whole(picture, fine.scale * max(picture.width, picture.height) / 3)
+    coarse = Window.at_scale(picture, fine.scale / 3)
     return [coarse, *tiles(fine)]
 
 

@@ -49,12 +49,21 @@ class Window(NamedTuple):
         return cls(round(x * scale - size / 2), round(y * scale - size / 2), size, size, scale)
 
     @classmethod
-    def whole(cls, picture: Pyramid, long_side: float) -> "Window":
-        """Return the window that covers a picture, shrunk if it is over `long_side`."""
+    def at_scale(cls, picture: Pyramid, scale: float) -> "Window":
+        """Return the window that covers a picture at `scale`."""
         sides = picture.width, picture.height
-        scale = min(1.0, long_side / max(sides))
         across, down = (math.ceil(side * scale / MULTIPLE - 1e-6) * MULTIPLE for side in sides)
         return cls(0, 0, across, down, scale)
+
+    @classmethod
+    def fitted(cls, picture: Pyramid, long_side: float) -> "Window":
+        """Return the window that covers a picture, shrunk or enlarged to `long_side`."""
+        return cls.at_scale(picture, long_side / max(picture.width, picture.height))
+
+    @classmethod
+    def whole(cls, picture: Pyramid, long_side: float) -> "Window":
+        """Return the window that covers a picture, shrunk if it is over `long_side`."""
+        return cls.fitted(picture, min(long_side, max(picture.width, picture.height)))
 
     def tiles(self, side: int, overlap: int) -> list["Window"]:
         """Return overlapping parts that cover this window and are about `side` at most."""

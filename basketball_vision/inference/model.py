@@ -12,7 +12,12 @@ from basketball_vision.settings import ModelSettings
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "models"
 
-_KINDS = {"ball_teacher": "ball_verifier"}
+_KINDS = {
+    "ball_teacher": "ball_verifier",
+    "ballseg": "ball_segmentation",
+    "ballseg_rgb": "ball_segmentation",
+    "bsd_hoop": "hoop_anchors",
+}
 """The kind of model that fills a role, where that is not the role's own name."""
 
 
@@ -33,9 +38,11 @@ def load_network(role: str, settings: ModelSettings) -> Network:
             f" not a {wanted} model of format {FORMAT}"
         )
     try:
-        return _shared(folder.absolute(), changed, settings.backend, settings.threads, integers)
+        network = _shared(folder.absolute(), changed, settings.backend, settings.threads, integers)
     except InputError as error:
         raise InputError(f"models.{role}: {error}") from error
+    network.segments = kind == "ball_segmentation"
+    return network
 
 
 @functools.lru_cache(maxsize=8)

@@ -14,6 +14,8 @@ class Network(ABC):
 
     shape: tuple[int, ...]
     """Of its input, with 0 for each side that may vary."""
+    segments = False
+    """Whether it gives each pixel's chance of being the ball, and no centre map."""
 
     @abstractmethod
     def run(self, batch: Array) -> Array:

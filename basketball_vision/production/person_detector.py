@@ -26,5 +26,5 @@ def detect_people(network: Network, picture: Pyramid, size: int) -> list[Peak]:
 
 
 def _look(network: Network, picture: Pyramid, scale: float) -> list[Peak]:
-    window = Window.whole(picture, scale * max(picture.width, picture.height))
+    window = Window.at_scale(picture, scale)
     return peaks_in(network, picture, window, _MOST, LEAST_HEAT)

@@ -1,11 +1,17 @@
 """Frames in; hoops, shots and the score out."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from basketball_vision.frame_pair import FramePair
+from basketball_vision.hoop.stage import HoopStage
 from basketball_vision.inference.model import load_network
 from basketball_vision.results import Hoop, Shot
-from basketball_vision.scoring.approach import Approach
-from basketball_vision.scoring.lookout import Lookout
+from basketball_vision.scoring.bsd import Passage
+from basketball_vision.scoring.lookout import lookouts
 from basketball_vision.scoring.outcome import made_probability
+from basketball_vision.scoring.posts import Posts
 from basketball_vision.scoring.score import Scoreboard
 from basketball_vision.settings import Settings
 
@@ -17,31 +23,38 @@ class ScoringStage:
         """Load the models."""
         self.settings = settings
         self.scoreboard = Scoreboard()
-        self._lookout = Lookout(settings.models)
-        self._outcome = load_network("shot", settings.models)
+        self._hoops = HoopStage(settings)
+        self._posts: Posts[Any]
+        self._chance: Callable[[Any], float]
+        if settings.methods.scoring == "bsd":
+            self._posts = Posts(partial(Passage, settings.bsd))
+            self._chance = lambda crossing: float(crossing.made)
+        else:
+            self._posts = lookouts(settings.models)
+            self._chance = partial(made_probability, load_network("shot", settings.models))
 
     def process(self, pair: FramePair) -> tuple[tuple[Hoop, ...], tuple[Shot, ...]]:
         """Return the hoops in the next frame, and the shots that it decides."""
-        hoops, ended = self._lookout.process(pair, self.settings.hoop)
+        hoops = self._hoops.process(pair, self.settings)
         self.scoreboard.show(hoops)
-        return hoops, self._judge(ended)
+        return hoops, self._judge(self._posts.process(pair, hoops))
 
     def stall(self) -> tuple[Shot, ...]:
         """Decide the shots whose ball is past the rim, because frames have stopped for now."""
-        return self._judge(self._lookout.stall())
+        return self._judge(self._posts.stall())
 
     def finish(self) -> tuple[Shot, ...]:
         """Decide the shots under way, because the stream has ended."""
-        return self._judge(self._lookout.finish(keep=set()))
+        return self._judge(self._posts.finish())
 
     def detect_again(self) -> None:
         """Search all of the next frame for hoops."""
-        self._lookout.cache.detect_again()
+        self._hoops.detect_again()
 
-    def _judge(self, ended: list[tuple[int, Approach]]) -> tuple[Shot, ...]:
+    def _judge(self, ended: list[tuple[int, Any]]) -> tuple[Shot, ...]:
         shots = []
         for hoop, approach in ended:
-            chance = made_probability(self._outcome, approach)
+            chance = self._chance(approach)
             made = chance >= self.settings.scoring.made_threshold
             at_rim, confidence = approach.moment(made), chance if made else 1 - chance
             shots.append(

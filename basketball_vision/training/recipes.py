@@ -61,7 +61,7 @@ _BALLSEG = Recipe(
     "ball",
     lambda deck, batch, _: MiningLesson(deck, ANY_BALL, batch, mask_objective),
     batch=16,
-    schedule=Schedule(10000, 3e-3),
+    schedule=Schedule(9000, 3e-3),
     storage="bytes",
     options={"width": 16},
 )
@@ -71,7 +71,7 @@ _BSD_HOOP = Recipe(
     "hoop",
     lambda deck, batch, _: MiningLesson(deck, HOOP, batch, anchor_objective),
     batch=24,
-    schedule=Schedule(4000, 1e-3),
+    schedule=Schedule(3500, 1e-3),
     backbone_of="hoop",
 )
 

@@ -17,12 +17,13 @@ from basketball_vision.evaluation.labels import label_file, read_clip_labels
 from basketball_vision.evaluation.metrics import PAIRING_WINDOW
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePairer
+from basketball_vision.hoop.stage import HoopStage
 from basketball_vision.media.video import Video
 from basketball_vision.results import Candidate
 from basketball_vision.scoring.approach import Approach, Approaches
-from basketball_vision.scoring.lookout import Lookout
+from basketball_vision.scoring.lookout import lookouts
 from basketball_vision.scoring.outcome import describe
-from basketball_vision.settings import HoopSettings, ModelSettings
+from basketball_vision.settings import ModelSettings, Settings
 from basketball_vision.training.loop import training_device
 from basketball_vision.training.simulated_shots import log_uniform, observe, random_flight
 
@@ -70,9 +71,10 @@ def real_examples(video: Path, models: ModelSettings) -> Iterator[Example]:
 
 
 def _approaches(frames: Iterable[Frame], models: ModelSettings) -> list[Approach]:
-    lookout, pairer, settings = Lookout(models), FramePairer(), HoopSettings()
-    ended = [shot for frame in frames for shot in lookout.process(pairer.pair(frame), settings)[1]]
-    return [approach for _, approach in ended + lookout.finish(keep=set())]
+    settings = Settings(models)
+    hoops, posts, pairs = HoopStage(settings), lookouts(models), map(FramePairer().pair, frames)
+    ended = [shot for pair in pairs for shot in posts.process(pair, hoops.process(pair, settings))]
+    return [approach for _, approach in ended + posts.finish()]
 
 
 def varied(random: Generator, approach: Approach) -> Approach:

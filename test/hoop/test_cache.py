@@ -7,19 +7,20 @@ from basketball_vision.evaluation.metrics import overlap
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePairer
 from basketball_vision.hoop.cache import HoopCache
+from basketball_vision.hoop.stage import HoopStage
 from basketball_vision.inference.model import load_network
 from basketball_vision.results import Hoop
-from basketball_vision.settings import HoopSettings, ModelSettings
+from basketball_vision.settings import HoopSettings, ModelSettings, Settings
 
 
-def watch(images, settings=None, calls=None):
+def watch(images, calls=None):
     network, pairer = load_network("hoop", ModelSettings(backend="onnxruntime")), FramePairer()
     calls = [] if calls is None else calls
     counted = copy.copy(network)
     counted.run = lambda batch: calls.append(batch.shape) or network.run(batch)
     cache = HoopCache(counted)
     pairs = (pairer.pair(Frame(image, n / 30)) for n, image in enumerate(images))
-    return [cache.update(pair, settings or HoopSettings()) for pair in pairs]
+    return [cache.update(pair, HoopSettings()) for pair in pairs]
 
 
 @pytest.fixture
@@ -59,9 +60,9 @@ def test_a_hoop_that_is_gone_is_dropped(gym):
 
 
 def test_given_boxes_replace_detection(gym):
-    calls = []
-    seen = watch([gym], HoopSettings(boxes=(10, 20, 50, 70)), calls)
-    assert (seen, calls) == ([(Hoop(0, (10, 20, 50, 70), 1),)], [])
+    settings = Settings(hoop=HoopSettings(boxes=(10, 20, 50, 70)))
+    seen = HoopStage(settings).process(FramePairer().pair(Frame(gym, 0.0)), settings)
+    assert seen == (Hoop(0, (10, 20, 50, 70), 1),)
 
 
 def test_a_hoop_that_a_pan_brings_into_view_is_found_at_once(gym, scene):
