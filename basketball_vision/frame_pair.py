@@ -9,6 +9,7 @@ import numpy as np
 
 from basketball_vision.frame import Array, Frame, Image
 from basketball_vision.pyramid import Pyramid
+from basketball_vision.results import Box
 
 MAX_GAP = 1.0
 """Seconds between two frames beyond which they are no longer one stream."""
@@ -49,6 +50,16 @@ class FramePair:
         right, bottom = (max(int((middle + reach) * scale) + 1, 0) for middle in (x, y))
         return detail * scale >= 2.5 and not self.motion[top:bottom, left:right].any()
 
+    def moving_part(self) -> Box | None:
+        """Return the box around all that moved against the background, if anything did."""
+        assert self.motion is not None
+        left, top, width, height = cv2.boundingRect(self.motion)
+        x0, y0, x1, y1 = (
+            each * self.picture.width / self.motion.shape[1]
+            for each in (left, top, left + width, top + height)
+        )
+        return (x0, y0, x1, y1) if width else None
+
     def batch(self, views: Sequence[tuple[float, float, float, tuple[int, int]]]) -> Array:
         """Return crops of one size as a ball network takes them: each with its previous frame."""
         width, height = views[0][3]
@@ -68,8 +79,7 @@ class FramePairer:
     def pair(self, frame: Frame) -> FramePair:
         """Return `frame` with its predecessor. The image is kept until the next call."""
         picture = Pyramid(frame.image)
-        small, factor = _thumbnail(picture)
-        grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        grey, factor = _thumbnail(picture)
         last, self._last = self._last, (frame.time, picture, grey)
         if last is not None:
             time, previous, before = last
@@ -86,15 +96,20 @@ class FramePairer:
         self._last = None
 
 
-def _thumbnail(picture: Pyramid) -> tuple[Image, int]:
-    """Return a small copy, and how many times smaller it is."""
+def _thumbnail(picture: Pyramid) -> tuple[Array, int]:
+    """Return a small grey copy, and how many times smaller it is."""
     factor = picture.reduction(_THUMBNAIL_SIDE / max(picture.width, picture.height))
     size = picture.width // factor, picture.height // factor
     image = picture.image[: size[1] * factor, : size[0] * factor]
-    # Sampling sparsely costs the same at any size. Halving the whole frame would not.
+    # Only two rows of each cell are read, and in grey, which OpenCV shrinks much faster.
+    upper, lower = (
+        cv2.cvtColor(image[row::factor], cv2.COLOR_BGR2GRAY)
+        for row in ((factor - 1) // 2, factor // 2)
+    )
+    rows = cv2.addWeighted(upper, 0.5, lower, 0.5, 0)
     if factor > 4:
-        image = cv2.resize(image, (2 * size[0], 2 * size[1]))
-    return cv2.resize(image, size), factor
+        rows = cv2.resize(rows, (2 * size[0], size[1]))
+    return cv2.resize(rows, size), factor
 
 
 def _changed(before: Array, after: Array) -> tuple[float, Array]:

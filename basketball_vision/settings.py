@@ -54,8 +54,8 @@ class BsdSettings(Section):
 
     size: int = setting(544, "Long side to which the first frame is scaled.", "px", (160, 4096))
     threshold: float = setting(0.25, "Lowest score of a hoop.", limits=(0.01, 1))
-    blur: float = setting(0.04, "Sigma of the Gaussian filter.", "hoop widths", (0.001, 0.5))
-    change: int = setting(25, "A pixel that differs more has moved.", "grey levels", (1, 254))
+    blur: float = setting(0.08, "Sigma of the Gaussian filter.", "hoop widths", (0.001, 0.5))
+    change: int = setting(12, "A pixel that differs more has moved.", "grey levels", (1, 254))
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,10 @@ class BallSettings(Section):
     )
     coast_time: float = setting(0.5, "How long an unseen ball is still predicted.", "s", (0, 5))
     search_period: float = setting(
-        0.12, "Time between searches of the whole frame while the ball is followed.", "s", (0, 10)
+        0.12,
+        "Time between wide searches while the ball is followed; 0 covers all of every frame.",
+        "s",
+        (0, 10),
     )
     second_opinions: float = setting(
         5.0, "Most doubtful candidates that the slow teacher checks.", "a second", (0, 1000)

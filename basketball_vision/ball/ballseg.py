@@ -6,9 +6,10 @@ from basketball_vision.ball.heatmap import propose
 from basketball_vision.frame_pair import FramePair
 from basketball_vision.inference.centre_map import Peak, Window
 from basketball_vision.inference.model import load_network
+from basketball_vision.inference.network import Network
 from basketball_vision.pyramid import Pyramid
 from basketball_vision.results import Candidate
-from basketball_vision.settings import Settings
+from basketball_vision.settings import BallSettings, Settings
 
 
 class BallSeg:
@@ -26,6 +27,12 @@ class BallSeg:
         self, pair: FramePair, expected: Sequence[Peak], settings: Settings
     ) -> list[Candidate]:
         """Return the candidates, best first, whatever is `expected`."""
-        window, ball = self.whole(pair.picture, settings), settings.ball
-        peaks = propose(self.network, [pair] * ball.crops, [window], ball.top_k)
-        return [Candidate(peak.x, peak.y, peak.width, peak.score) for peak in peaks]
+        return candidates_in(self.network, pair, self.whole(pair.picture, settings), settings.ball)
+
+
+def candidates_in(
+    network: Network, pair: FramePair, window: Window, settings: BallSettings
+) -> list[Candidate]:
+    """Return the top-k spots of a window's heat."""
+    peaks = propose(network, [pair] * settings.crops, [window], settings.top_k)
+    return [Candidate(peak.x, peak.y, peak.width, peak.score) for peak in peaks]

@@ -59,11 +59,7 @@ class Finder:
         if (expected and not sure) or self._search.is_due(pair, period):
             found += self._search_widely(pair, found, bool(sure), settings)
         else:
-            found += [
-                ball
-                for ball in self._memory.still()
-                if pair.picture.contains(ball.x, ball.y) and not _is_among(ball, found)
-            ]
+            found += _others(self._memory.still(), found, pair)
         return distinct(found, settings.suppression)
 
     def _look_closely(self, pair: FramePair, ball: Peak, settings: BallSettings) -> list[Candidate]:
@@ -81,8 +77,7 @@ class Finder:
     ) -> list[Candidate]:
         windows = self._search.windows(pair, sure, settings)
         most = max(_MOST_PROPOSED, settings.top_k)
-        recalled, new = [], []
-        self._memory.doubt()
+        recalled, new = _others(self._memory.doubt(windows), known, pair), []
         for peak in self._detector.propose(pair, windows, most, settings.crops):
             if _is_among(peak, known):
                 continue
@@ -98,6 +93,12 @@ class Finder:
         promising = any(ball.score > _NOTHING for ball in verified) or pair.previous is None
         self._pause = _LEAST_PERIOD if promising else _EMPTY_PERIOD
         return recalled + verified
+
+
+def _others(
+    balls: Sequence[Candidate], known: Sequence[Candidate], pair: FramePair
+) -> list[Candidate]:
+    return [b for b in balls if pair.picture.contains(b.x, b.y) and not _is_among(b, known)]
 
 
 def _is_among(place: Peak | Candidate, others: Sequence[Peak] | Sequence[Candidate]) -> bool:

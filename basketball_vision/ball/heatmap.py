@@ -31,7 +31,17 @@ def propose(
     The heat is the mean over similar crops, one from each of `pairs`.
     """
     peaks = (peak for window in windows for peak in _peaks(network, pairs, window, most))
-    return top_k((p for p in peaks if pairs[0].picture.contains(p.x, p.y)), most, 0.5)
+    return best_inside(peaks, pairs[0], most)
+
+
+def best_inside(peaks: Iterable[Peak], pair: FramePair, most: int) -> list[Peak]:
+    """Return the best distinct `peaks` that are inside the picture."""
+    return top_k((peak for peak in peaks if pair.picture.contains(peak.x, peak.y)), most, 0.5)
+
+
+def crop_peaks(network: Network, pixels: Array, window: Window, most: int) -> list[Peak]:
+    """Return the hottest places in a window whose `pixels` have been cut already."""
+    return peaks_of(network.hottest(pixels, most), window, _LEAST_HEAT)
 
 
 def draw_heat(network: Network, pairs: Sequence[FramePair], window: Window) -> Array:
@@ -49,7 +59,7 @@ def _peaks(network: Network, pairs: Sequence[FramePair], window: Window, most: i
     if network.segments:
         return spots(_mean_map(network, pairs, window)[0], window, most)
     if len(pairs) == 1:
-        return peaks_of(network.hottest(pairs[0].batch([window.view()]), most), window, _LEAST_HEAT)
+        return crop_peaks(network, pairs[0].batch([window.view()]), window, most)
     cells = _mean_map(network, pairs, window)
     heat = cells[0].clip(1e-6, 1 - 1e-6)
     cells[0] = np.log(heat / (1 - heat))

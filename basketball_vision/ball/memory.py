@@ -1,10 +1,10 @@
 """Verdicts on things that stay put, so that a logo or a rack of balls costs next to nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from basketball_vision.frame_pair import FramePair
-from basketball_vision.inference.centre_map import Peak
+from basketball_vision.inference.centre_map import Peak, Window
 from basketball_vision.results import Candidate
 
 _LIFETIME = 0.7
@@ -61,10 +61,12 @@ class Memory:
         """Return what was still in its place when last sought, for a frame that is not searched."""
         return [self._moved(entry) for entry in self._entries if entry.recalled]
 
-    def doubt(self) -> None:
-        """Note that the frame is being searched, so that only what is found again is `still`."""
+    def doubt(self, windows: Sequence[Window]) -> list[Candidate]:
+        """Note that only what is found again in `windows` is `still`, and return the rest."""
         for entry in self._entries:
-            entry.recalled = False
+            place = entry.place + self._pan
+            entry.recalled &= not any(each.shows(place.real, place.imag) for each in windows)
+        return self.still()
 
     def _moved(self, entry: _Entry) -> Candidate:
         shift, ball = self._pan - entry.pan, entry.candidate

@@ -18,6 +18,11 @@ _SIZE_MEMORY = 3.0
 _IDLE_SWEEP = 0.45
 """Seconds between tiles while the ball is followed, or is known to be large."""
 
+_STILL_PERIOD = 0.4
+"""Seconds between searches of the part of the frame in which nothing moves."""
+
+_MARGIN, _SIZE_STEP = 24, 64
+
 
 def close_window(ball: Peak) -> Window:
     """Return a small window around where a ball is expected, at the size that suits it best."""
@@ -33,7 +38,7 @@ class Search:
         """Start with nothing known."""
         self._sweeps: dict[Window, Sweep] = {}
         self._turn = 0
-        self._searched = self._swept = self._sized = -math.inf
+        self._searched = self._covered = self._swept = self._sized = -math.inf
         self._diameter = 0.0
 
     def is_due(self, pair: FramePair, period: float) -> bool:
@@ -52,20 +57,17 @@ class Search:
         scales = [finest / 2**n for n in range(6) if finest / 2**n > 1.2 * whole.scale]
         if pair.previous is None:
             # A first frame shows no motion, so the next one is searched too.
-            self._sweeps, self._swept, self._sized, self._searched = (
-                {},
-                pair.time,
-                -math.inf,
-                -math.inf,
-            )
+            self._sweeps, self._swept = {}, pair.time
+            self._sized = self._searched = self._covered = -math.inf
             first = Window.whole(pair.picture, min(settings.detail_size, _FIRST_SIZE))
             return [whole, *(first.tiles(TILE_SIDE + 96, 32) if scales else ())]
         diameter = self._diameter if pair.time - self._sized < _SIZE_MEMORY else 0.0
+        wide = self._wide(pair, whole, settings)
         if scales and diameter * whole.scale > _LARGEST:
-            return [whole, Window.whole(pair.picture, settings.search_size / 2)]
+            return [*wide, Window.whole(pair.picture, settings.search_size / 2)]
         idle = found or diameter * whole.scale >= _SMALLEST
         if not scales or (idle and pair.time - self._swept < _IDLE_SWEEP):
-            return [whole]
+            return wide
         self._turn, self._swept = self._turn + 1, pair.time
         scale = scales[self._turn // (3 if diameter else 1) % len(scales)]
         if diameter and self._turn % 3:
@@ -73,4 +75,13 @@ class Search:
         detail = Window.at_scale(pair.picture, scale)
         if detail not in self._sweeps:
             self._sweeps[detail] = Sweep(detail)
-        return [whole, self._sweeps[detail].tile(pair)]
+        return [*wide, self._sweeps[detail].tile(pair)]
+
+    def _wide(self, pair: FramePair, whole: Window, settings: BallSettings) -> list[Window]:
+        """Return `whole` now and then, and else only its part in which something moves."""
+        due = not 0 <= pair.time - self._covered < _STILL_PERIOD
+        if due or not settings.search_period:
+            self._covered = pair.time
+            return [whole]
+        moving = pair.moving_part()
+        return [whole.part(moving, _MARGIN, _SIZE_STEP)] if moving else []

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from basketball_vision.evaluation.labels import Ball
+from basketball_vision.datasets.clips import Ball
 from basketball_vision.results import Box, Candidate, FrameResult, Hoop, Shot, Track, overlap
 
 PAIRING_WINDOW = 1.5
@@ -26,18 +26,21 @@ class BallFrame:
     followed: bool
     place: tuple[str, int]
     """The clip and the frame."""
+    top: Sequence[tuple[float, bool]]
+    """The scores of the pick and of the others in the top k, and whether each hit."""
 
     @property
     def hit_score(self) -> float:
-        """The pick's score if it is a hit, or else minus infinity."""
-        return self.pick.score if self.pick and self.hit else -math.inf
+        """The score of the best hit, or else minus infinity."""
+        return max((score for score, hit in self.top if hit), default=-math.inf)
 
 
 @dataclass
 class BallTally:
-    """BallSeg's top-1 ROC, and how often the track is on the ball."""
+    """BallSeg's top-k ROC, and how often the track is on the ball."""
 
     frames: list[BallFrame] = field(default_factory=list)
+    k: int = 1
 
     def add(
         self,
@@ -47,15 +50,16 @@ class BallTally:
         place: tuple[str, int] = ("", 0),
     ) -> None:
         """Score one labelled frame."""
-        live, pick, hit = [ball for ball in balls if ball.live], None, False
+        live, picks = [ball for ball in balls if ball.live], []
         for candidate in candidates:
             under = [b for b in balls if _gap(candidate, b) <= max(b.diameter / 2, 4)]
             hit = any(ball.live for ball in under)
             if hit or not under:
-                pick = candidate
-                break
+                picks.append((candidate, hit))
+        pick, hit = picks[0] if picks else (None, False)
+        top = [(each.score, right) for each, right in picks[: self.k]]
         followed = track is not None and any(_gap(track, b) <= b.diameter for b in live)
-        self.frames.append(BallFrame(live, pick, hit, followed, place))
+        self.frames.append(BallFrame(live, pick, hit, followed, place, top))
 
     @property
     def live_frames(self) -> list[BallFrame]:
@@ -64,7 +68,7 @@ class BallTally:
 
     def picks(self) -> list[tuple[float, bool]]:
         """Return the score of every pick, and whether it hit."""
-        return [(frame.pick.score, frame.hit) for frame in self.frames if frame.pick]
+        return [pick for frame in self.frames for pick in frame.top]
 
     def threshold(self, false_positive_rate: float) -> float:
         """Return the lowest score that picks must exceed to keep within `false_positive_rate`."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from basketball_vision.frame import Array
 from basketball_vision.pyramid import Pyramid
+from basketball_vision.results import Box
 
 STRIDE = 8
 MULTIPLE = 32
@@ -28,7 +29,7 @@ class Peak(NamedTuple):
     height: float
 
     @property
-    def box(self) -> tuple[float, float, float, float]:
+    def box(self) -> Box:
         """Its left, top, right and bottom."""
         across, down = self.width / 2, self.height / 2
         return self.x - across, self.y - down, self.x + across, self.y + down
@@ -78,6 +79,24 @@ class Window(NamedTuple):
             for top, height in spans(self.height)
             for left, width in spans(self.width)
         ]
+
+    def part(self, box: Box, margin: int, step: int) -> "Window":
+        """Return the part that holds a box of the frame, with sides in multiples of `step`."""
+
+        def span(low: float, high: float, start: int, length: int) -> tuple[int, int]:
+            size = min(math.ceil(((high - low) * self.scale + 2 * margin) / step) * step, length)
+            # On the whole window's grid of cells, so that a thing's heat is the same in both.
+            first = round(((low + high) * self.scale - size) / 2 / STRIDE) * STRIDE
+            return min(max(first, start), start + length - size), size
+
+        left, width = span(box[0], box[2], self.left, self.width)
+        top, height = span(box[1], box[3], self.top, self.height)
+        return Window(left, top, width, height, self.scale)
+
+    def shows(self, x: float, y: float) -> bool:
+        """Tell whether a point of the frame is inside."""
+        across, down = x * self.scale - self.left, y * self.scale - self.top
+        return 0 <= across < self.width and 0 <= down < self.height
 
     def view(self) -> tuple[float, float, float, tuple[int, int]]:
         """Return the centre, scale and size, as `crop` takes them."""

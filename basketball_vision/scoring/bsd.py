@@ -12,7 +12,7 @@ from basketball_vision.settings import BsdSettings
 
 # Lengths are in hoop widths, from the middle of the box's top edge.
 _PIXELS = 32
-_ABOVE, _BESIDE, _BELOW = 1.0, 0.5, 0.0
+_ABOVE, _BESIDE = 1.0, 0.5
 """How far the watched area reaches beyond the box."""
 
 _LEAST_AREA = 0.08
@@ -78,7 +78,7 @@ class Passage:
 def _smooth_grey(pair: FramePair, box: Box, blur: float) -> Array:
     x0, y0, x1, y1 = box
     width = x1 - x0
-    size = 1 + 2 * _BESIDE, _ABOVE + (y1 - y0) / width + _BELOW
+    size = 1 + 2 * _BESIDE, _ABOVE + (y1 - y0) / width
     middle = (x0 + x1) / 2, y0 + (size[1] / 2 - _ABOVE) * width
     area = pair.picture.crop(
         *middle, _PIXELS / width, (round(size[0] * _PIXELS), round(size[1] * _PIXELS))

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from basketball_vision.ball.detector import BallDetector, distinct
+from basketball_vision.ball.heatmap import best_inside, crop_peaks
 from basketball_vision.frame import Array
 from basketball_vision.frame_pair import FramePair
 from basketball_vision.inference.centre_map import Window
@@ -60,7 +61,8 @@ class Watch:
         if alert or (due and not pair.is_still(*centre, SIDE / 2 * width, 0.4 * width)):
             self._looked = pair.time
             window = Window.around(*centre, _PIXELS, _HOOP_PIXELS / width)
-            now, before = pair.crop(*window.view())
+            pixels = pair.batch([window.view()])
+            now, before = pixels[0]
             blue, green, red = cv2.split(cv2.absdiff(now, before))
             change = cv2.max(cv2.max(blue, green), red)
         if change is None or not (alert or np.count_nonzero(change > _CHANGE) >= _LEAST_CHANGED):
@@ -71,9 +73,10 @@ class Watch:
             return Candidate((x - middle) / width, (y - top) / width, diameter / width, score)
 
         # What could not matter even with a perfect verdict is not verified.
+        peaks = crop_peaks(self._detector.proposal, pixels, window, _MOST_BALLS)
         proposals = [
             peak
-            for peak in self._detector.propose(pair, [window], _MOST_BALLS)
+            for peak in best_inside(peaks, pair, _MOST_BALLS)
             if _matters(relative(*peak[1:4], peak.score**0.5), change, net_length, slack=1.4)
         ]
         verified = distinct(self._detector.verify(pair, proposals), 0.6)

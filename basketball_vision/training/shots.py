@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm import tqdm
 
-from basketball_vision.evaluation.labels import label_file, read_clip_labels
+from basketball_vision.datasets.clips import label_file, read_clip_labels
 from basketball_vision.evaluation.metrics import PAIRING_WINDOW
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePairer
