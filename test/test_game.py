@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 import props
+from basketball_vision.datasets.clips import read_clip_labels
 from basketball_vision.evaluation.datasets import measure_empty
-from basketball_vision.evaluation.labels import read_clip_labels
 from basketball_vision.evaluation.metrics import BallTally, followed_share, overlap
 from basketball_vision.evaluation.runs import Trial
 from basketball_vision.frame import Frame

@@ -3,19 +3,33 @@
 import argparse
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from basketball_vision.cli.options import add_settings, settings_from
+from basketball_vision.datasets.folds import read_fold
 from basketball_vision.errors import InputError
 from basketball_vision.evaluation.conditions import CONDITIONS
-from basketball_vision.evaluation.datasets import FIGURES, Measurement, measure, measure_empty
+from basketball_vision.evaluation.datasets import (
+    FIGURES,
+    Measurement,
+    measure,
+    measure_empty,
+    measure_venues,
+)
 from basketball_vision.evaluation.runs import Trial
 from basketball_vision.paths import free_path, write_whole
 
 BELOW_FLOOR = 3
 """The exit status when a figure is under its floor."""
+
+_USING = {
+    "ballseg": {"methods.ball": "ballseg"},
+    "ballseg_rgb": {"methods.ball": "ballseg_rgb"},
+    "bsd_hoop": {"methods.hoop": "bsd"},
+}
+"""The settings without which a model would not be run."""
 
 
 def add_command(commands: Any) -> None:
@@ -27,10 +41,11 @@ def add_command(commands: Any) -> None:
         nargs="*",
         type=Path,
         metavar="DATA",
-        help="a labelled clip or a folder of them, a folder with made/ and missed/, or a COCO file",
+        help="labelled clips or pictures, or a folder with made/ and missed/",
     )
     add("--empty", nargs="+", type=Path, default=[], metavar="DATA", help="footage of other things")
     add("--labels", type=Path, metavar="DIR", help="the clips' labels, if they are not beside them")
+    add("--fold", type=Path, metavar="RUN", help="test a `train --fold` run's model on its fold")
     add("--condition", choices=CONDITIONS, default="original", help="measure on a harder copy")
     add("--out", type=Path, metavar="DIR", help="also write a page with curves and the worst cases")
     add(
@@ -51,11 +66,13 @@ def run(arguments: argparse.Namespace) -> int:
     """Print each dataset's figures with their sample sizes."""
     if not arguments.datasets + arguments.empty:
         raise InputError("name the data to evaluate on")
-    trial = Trial(settings_from(arguments), arguments.condition, arguments.topic, arguments.direct)
-    measured = {}
-    for path in arguments.datasets + arguments.empty:
-        empty = path in arguments.empty
-        found = measure_empty(path, trial) if empty else measure(path, trial, arguments.labels)
+    settings, venues = settings_from(arguments), None
+    if arguments.fold:
+        recipe, venues = read_fold(arguments.fold)
+        role = recipe.removesuffix("_published")
+        settings = settings.updated({f"models.{role}": str(arguments.fold), **_USING.get(role, {})})
+    trial, measured = Trial(settings, arguments.condition, arguments.topic, arguments.direct), {}
+    for path, found in _measurements(arguments, trial, venues):
         measured[str(path)] = found
         if not arguments.json:
             print(path)
@@ -76,6 +93,19 @@ def run(arguments: argparse.Namespace) -> int:
     for failure in failures:
         print(f"below floor: {failure}", file=sys.stderr)
     return BELOW_FLOOR if failures else 0
+
+
+def _measurements(
+    arguments: argparse.Namespace, trial: Trial, venues: list[str] | None
+) -> Iterator[tuple[Path, Measurement]]:
+    paths = [path for path in arguments.datasets if path not in arguments.empty]
+    if venues is None:
+        yield from ((path, measure(path, trial, arguments.labels)) for path in paths)
+    elif found := [(path, own) for path in paths if (own := measure_venues(path, trial, venues))]:
+        yield from found
+    else:
+        raise InputError(f"the data has no labels from the fold's venues: {', '.join(venues)}")
+    yield from ((path, measure_empty(path, trial)) for path in arguments.empty)
 
 
 def _floor(text: str) -> tuple[str, float]:

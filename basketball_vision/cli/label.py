@@ -9,8 +9,9 @@ from typing import Any
 from tqdm import tqdm
 
 from basketball_vision.cli.options import add_settings, settings_from
+from basketball_vision.datasets.clips import label_file, read_clip_labels
 from basketball_vision.errors import InputError
-from basketball_vision.evaluation.labels import label_file
+from basketball_vision.labelling.cvat import write_for_cvat
 from basketball_vision.labelling.teacher import label_frames
 from basketball_vision.media.folders import is_recording, videos_in
 from basketball_vision.media.inputs import open_source
@@ -26,6 +27,9 @@ def add_command(commands: Any) -> None:
         "inputs", nargs="+", type=Path, metavar="INPUT", help="a video, a folder of them, or a bag"
     )
     command.add_argument("--out", required=True, type=Path, metavar="DIR", help="gets <stem>.json")
+    command.add_argument(
+        "--cvat", action="store_true", help="also write <stem>.zip, for correcting in CVAT"
+    )
     add_settings(command)
     command.set_defaults(run=run)
 
@@ -46,6 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
     for target, clip in clips.items():
         try:
             print(_label_one(clip, target, arguments.topic, settings))
+            if arguments.cvat:
+                print(_pack_one(clip, target, arguments.topic))
         except InputError as error:
             print(f"error: {error}", file=sys.stderr)
             status = 1
@@ -62,3 +68,11 @@ def _label_one(clip: Path, target: Path, topic: str, settings: Settings) -> str:
     write_whole(target, json.dumps(labels).replace('{"frame"', '\n{"frame"') + "\n")
     damage = "".join(f"\n  warning: {reason}" for reason in source.damage)
     return f"{clip}: a ball in play in {len(labels['balls'])} frames; labels in {target}{damage}"
+
+
+def _pack_one(clip: Path, labels: Path, topic: str) -> str:
+    archive = labels.with_suffix(".zip")
+    if archive.exists():
+        return f"{clip}: kept {archive}"
+    count = write_for_cvat(open_source(clip, topic), read_clip_labels(labels), labels.stem, archive)
+    return f"{clip}: {count} frames for CVAT in {archive}"

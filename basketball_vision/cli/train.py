@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from basketball_vision.cli.options import positive
+from basketball_vision.datasets.folds import Fold
 from basketball_vision.errors import InputError
 from basketball_vision.inference.model import SHIPPED
 
@@ -21,6 +22,7 @@ def add_command(commands: Any) -> None:
     add("--labels", type=Path, metavar="DIR", help="what `label` wrote for the videos")
     add("--negatives", nargs="+", type=Path, default=[], help="videos and pictures of other things")
     add("--hold-out", nargs="+", default=[], metavar="VENUE", help="keep these for validation")
+    add("--fold", type=_fold, metavar="I/K", help="keep fold I of K, by venue, for testing")
     add(
         "--fine-tune",
         action="store_true",
@@ -48,12 +50,19 @@ def train(arguments: argparse.Namespace) -> int:
 
     from basketball_vision.training.corpus import Corpus
     from basketball_vision.training.job import Job
+    from basketball_vision.training.loop import validation_curve
 
     torch.set_num_threads(arguments.threads or torch.get_num_threads())
-    corpus = Corpus(arguments.data, arguments.labels, arguments.negatives, arguments.hold_out)
+    corpus = Corpus(
+        arguments.data, arguments.labels, arguments.negatives, arguments.hold_out, arguments.fold
+    )
+    if corpus.tested:
+        print(f"kept for testing: {', '.join(corpus.tested)}")
     names = "fine_tune", "start", "proposal", "steps", "minutes", "batch", "rate", "seed"
     options = {name: getattr(arguments, name) for name in names}
     Job(arguments.model, corpus, arguments.out, **options).run()
+    if losses := validation_curve(arguments.out):
+        print(f"validation loss: {losses[0]:.4g} at first, {losses[-1]:.4g} at the end")
     return _export(arguments.out, arguments.out)
 
 
@@ -63,6 +72,15 @@ def export(arguments: argparse.Namespace) -> int:
     if (arguments.out / "model.onnx").exists():
         raise InputError(f"{arguments.out}: already holds a model")
     return _export(arguments.source, arguments.out)
+
+
+def _fold(text: str) -> Fold:
+    number, _, count = text.partition("/")
+    if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count) > 1):
+        raise argparse.ArgumentTypeError(
+            f"must be like 3/7, from 1/K to K/K with K above 1: {text}"
+        )
+    return Fold(int(number), int(count))
 
 
 def _export(run: Path, folder: Path) -> int:

@@ -1,16 +1,20 @@
 """Measuring the pipeline on each kind of labelled data."""
 
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from tqdm import tqdm
 
+from basketball_vision.ball.stage import BallStage
+from basketball_vision.datasets.clips import Ball, ClipLabels, label_file, read_clip_labels, venue
+from basketball_vision.datasets.formats import FORMATS, read_stills
+from basketball_vision.datasets.stills import TEST, TRAIN, VALID, Still
 from basketball_vision.errors import InputError
 from basketball_vision.evaluation.conditions import CONDITIONS
 from basketball_vision.evaluation.framing import WITH_FLOORS, FramingTally
-from basketball_vision.evaluation.labels import ClipLabels, label_file, read_clip_labels, read_coco
 from basketball_vision.evaluation.metrics import (
     BallTally,
     HoopTally,
@@ -24,12 +28,12 @@ from basketball_vision.evaluation.people import person_precision
 from basketball_vision.evaluation.runs import Trial
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePairer
-from basketball_vision.hoop.cache import HoopCache
-from basketball_vision.inference.model import load_network
-from basketball_vision.media.folders import is_recording, recordings_in
+from basketball_vision.hoop.stage import HoopStage
+from basketball_vision.media.folders import is_recording, recordings_in, videos_in
 from basketball_vision.media.images import read_image
 from basketball_vision.media.inputs import open_source
-from basketball_vision.results import Box, FrameResult, Hoop
+from basketball_vision.results import Box, Candidate, FrameResult, Hoop
+from basketball_vision.settings import Settings
 
 _T = TypeVar("_T")
 _OF_CLIPS = (
@@ -37,7 +41,9 @@ _OF_CLIPS = (
     *("hoop AP50", "basket F1", "shot accuracy"),
 )
 _OF_EMPTY = "searching", "no hoop", "no shot"
-FIGURES = *_OF_CLIPS, *WITH_FLOORS, "rim accuracy", "person AP50", *_OF_EMPTY
+_OF_STILLS = "still TPR at FPR 0.05", "still TPR at FPR 0.33"
+FIGURES = *_OF_CLIPS, *_OF_STILLS, *WITH_FLOORS, "rim accuracy", "person AP50", *_OF_EMPTY
+_PAIR_INTERVAL = 0.04
 
 
 @dataclass(frozen=True)
@@ -79,9 +85,19 @@ def measure(path: Path, trial: Trial, labels: Path | None = None) -> Measurement
         raise InputError(f"{path}: no such file or folder")
     if (path / "made").is_dir() or (path / "missed").is_dir():
         return _measure_rim(path, trial)
-    if path.suffix == ".json":
-        return _measure_stills(path, trial)
-    return measure_clips(_clips(path), trial, labels)
+    if is_recording(path) or recordings_in(path):
+        return measure_clips(clips_at(path), trial, labels)
+    return _measure_stills(path, _last_split(path), trial)
+
+
+def measure_venues(path: Path, trial: Trial, venues: Collection[str]) -> Measurement | None:
+    """Measure on those clips or pictures at `path` that are labelled and from `venues`, if any."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if clips := [c for c in videos_in(path) if venue(c) in venues and label_file(c).exists()]:
+        return measure_clips(clips, trial)
+    stills = [still for still in read_stills(path) if still.venue in venues]
+    return _measure_stills(path, stills, trial) if stills else None
 
 
 def measure_clips(clips: Sequence[Path], trial: Trial, folder: Path | None = None) -> Measurement:
@@ -112,7 +128,7 @@ def measure_clips(clips: Sequence[Path], trial: Trial, folder: Path | None = Non
 
 def measure_empty(path: Path, trial: Trial) -> Measurement:
     """Measure how quiet the pipeline stays on footage that has no basketball in it."""
-    runs = [trial.run(clip) for clip in _progress(_clips(path), "clip")]
+    runs = [trial.run(clip) for clip in _progress(clips_at(path), "clip")]
     results = [result for run in runs for result in run]
     quiet = (
         ([result.ball is None for result in results], "frames"),
@@ -125,10 +141,11 @@ def measure_empty(path: Path, trial: Trial) -> Measurement:
     )
 
 
-def _clips(path: Path) -> list[Path]:
+def clips_at(path: Path) -> list[Path]:
+    """Return `path` if it is a video or a bag, or else those that are directly in it."""
     clips = [path] if is_recording(path) else recordings_in(path)
     if not clips:
-        raise InputError(f"{path}: holds no video or bag, and no made/ or missed/ folder")
+        raise InputError(f"{path}: holds no video or bag")
     return clips
 
 
@@ -169,24 +186,51 @@ def _measure_rim(folder: Path, trial: Trial) -> Measurement:
     return found
 
 
-def _measure_stills(path: Path, trial: Trial) -> Measurement:
+def _last_split(path: Path) -> list[Still]:
+    """Return the pictures of the test split, or else of the validation split, or else all."""
+    stills = read_stills(path)
+    splits = [name for name in (TRAIN, VALID, TEST) if any(s.split == name for s in stills)]
+    if not splits:
+        raise InputError(
+            f"{path}: holds no video or bag, no made/ or missed/ folder, and no {FORMATS} labels"
+        )
+    if len(splits) > 1:
+        logging.getLogger(__name__).info(f"{path}: measuring its {splits[-1]} split")
+    return [still for still in stills if still.split == splits[-1]]
+
+
+def _measure_stills(path: Path, stills: Sequence[Still], trial: Trial) -> Measurement:
     if trial.condition != "original":
         raise InputError(f"{path}: conditions are for clips, not for stills")
-    stills, found = read_coco(path), Measurement()
-    with_hoops, with_people = (
-        [s for s in stills if name in s.boxes] for name in ("hoop", "person")
+    found, settings = Measurement(), trial.settings
+    with_balls, with_hoops, with_people = (
+        [s for s in stills if name in s.boxes] for name in ("ball", "hoop", "person")
     )
-    if not with_hoops + with_people:
-        raise InputError(f"{path}: no picture is labelled with the class 'hoop' or 'person'")
+    if not with_balls + with_hoops + with_people:
+        raise InputError(f"{path}: no picture is labelled with a ball, a hoop or a person")
+    if with_balls:
+        for still in _progress(with_balls, "picture"):
+            balls = [Ball.inside(box) for box in still.boxes["ball"]]
+            found.balls.add(balls, _candidates(still, settings), None, (str(still.path), 0))
+        live = len(found.balls.live_frames), "pictures with a ball"
+        rates = map(found.balls.true_positive_rate, (0.05, 0.33))
+        found.figures += [Figure(n, r, *live) for n, r in zip(_OF_STILLS, rates, strict=True)]
     if with_hoops:
-        network = load_network("hoop", trial.settings.models)
         for still in _progress(with_hoops, "picture"):
-            pair = FramePairer().pair(Frame(read_image(still.path), 0.0))
-            hoops = HoopCache(network).update(pair, trial.settings.hoop)
+            pair = FramePairer().pair(Frame(still.image(), 0.0))
+            hoops = HoopStage(settings).process(pair, settings)
             found.add_hoops(still.path, 0, still.boxes["hoop"], hoops)
         precision = found.hoops.average_precision()
         found.figures.append(Figure("hoop AP50", precision, found.hoops.hoops, "hoops"))
     if with_people:
-        measured = person_precision(_progress(with_people, "picture"), trial.settings)
+        measured = person_precision(_progress(with_people, "picture"), settings)
         found.figures.append(Figure("person AP50", *measured, "people"))
     return found
+
+
+def _candidates(still: Still, settings: Settings) -> tuple[Candidate, ...]:
+    """Return what is found in a picture. Its second one is shown first, to give the difference."""
+    stage, pairer = BallStage(settings), FramePairer()
+    if still.neighbour:
+        stage.process(pairer.pair(Frame(read_image(still.neighbour), 0.0)))
+    return stage.process(pairer.pair(Frame(still.image(), _PAIR_INTERVAL))).candidates

@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from basketball_vision.datasets.clips import Ball
 from basketball_vision.evaluation.datasets import Measurement
-from basketball_vision.evaluation.labels import Ball
 from basketball_vision.evaluation.metrics import BallFrame
 from basketball_vision.frame import Frame, Image
 from basketball_vision.media.folders import is_recording

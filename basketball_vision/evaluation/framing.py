@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from basketball_vision.evaluation.labels import Ball
+from basketball_vision.datasets.clips import Ball
 from basketball_vision.results import Box, FrameResult
 
 SMOOTH = 3.0

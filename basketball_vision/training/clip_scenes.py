@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from basketball_vision.evaluation.labels import ClipLabels
+from basketball_vision.datasets.clips import ClipLabels, venue
+from basketball_vision.errors import InputError
 from basketball_vision.frame import Array, Image
 from basketball_vision.frame_pair import FramePairer
 from basketball_vision.media.video import Video
@@ -17,14 +18,13 @@ LONG_SIDE = 1280
 """Larger frames are shrunk to this."""
 
 _BURST = 3
+_MOMENT = 10
+"""So many frames in a row count as one moment."""
+_IN_NET = 4
+"""Frames after a shot's own, at which the ball is in the net."""
 
 FrameMarks = Mapping[int, tuple[Array, Array]]
 """For each frame index, its objects and the places that are unsure."""
-
-
-def venue(video: Path) -> str:
-    """Return the name that the clips of one court share."""
-    return video.stem.rstrip("0123456789").rstrip("-_ ") or "unnamed"
 
 
 def ball_marks(labels: ClipLabels) -> FrameMarks:
@@ -45,7 +45,7 @@ def hoop_marks(labels: ClipLabels) -> FrameMarks:
         for frame, hoops in labels.hoops.items()
     }
     if labels.fixed_camera and marks:
-        in_net = [frame + later for frame, _ in labels.shots or () for later in (0, 4)]
+        in_net = [frame + later for frame, _ in labels.shots or () for later in (0, _IN_NET)]
         return {**dict.fromkeys(in_net, marks[min(marks)]), **marks}
     return marks
 
@@ -58,13 +58,15 @@ class Clip:
     marks: FrameMarks
     vouched: frozenset[int] = frozenset()
     """The frames whose labels came with the data. They are never thinned out."""
+    corrected: frozenset[int] = frozenset()
+    """The frames that someone has checked. Few as they are, they count as a venue of their own."""
 
     def thinned(self, most: int, motion: bool) -> "Clip":
         """Keep about `most` frames. With `motion`, they are in runs, and share their neighbours."""
         frames, run = sorted(self.marks), _BURST if motion else 1
         starts = np.linspace(0, len(frames) - run, max(most // run, 1)).round().astype(int)
         kept = {frame for start in starts.clip(0) for frame in frames[start : start + run]}
-        marks = {frame: self.marks[frame] for frame in kept | self.vouched}
+        marks = {frame: self.marks[frame] for frame in kept | self.vouched | self.corrected}
         return dataclasses.replace(self, marks=marks)
 
     def scenes(self, motion: bool) -> list[Scene]:
@@ -74,13 +76,19 @@ class Clip:
             lonely = (f for f in self.marks if f - 1 not in self.marks and f + 1 not in self.marks)
             wanted |= {frame - 1 if frame else 1 for frame in lonely}
         frames = dict(_frames(self.video, wanted))
+        if (last := max(self.vouched | self.corrected, default=0)) > max(
+            frames, default=0
+        ) + _IN_NET:
+            raise InputError(f"{self.video}: frame {last} is labelled, but the video ends before")
         scenes = []
         for index in sorted(frames.keys() & self.marks.keys()):
             image, scale, take, pan = frames[index]
             near = (frames.get(index + step) for step in (-1, 1, -2, 2) if motion)
             others = [(o[0], tuple(pan - o[3])) for o in near if o is not None and o[2] == take]
             objects, unsure = (np.multiply(rows, scale) for rows in self.marks[index])
-            scenes.append(Scene(image, objects, venue(self.video), unsure, others, is_still=False))
+            group = venue(self.video) + " corrected" * (index in self.corrected)
+            moment = f"{self.video} {index // _MOMENT}"
+            scenes.append(Scene(image, objects, group, unsure, others, False, moment))
         return scenes
 
 

@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
+from basketball_vision.datasets.clips import label_file, read_clip_labels, venue
+from basketball_vision.datasets.folds import Fold
+from basketball_vision.datasets.formats import FORMATS, read_stills
+from basketball_vision.datasets.frames import frame_shown
+from basketball_vision.datasets.stills import TEST, VALID, Still
 from basketball_vision.errors import InputError
-from basketball_vision.evaluation.labels import Still, label_file, read_clip_labels, read_coco
 from basketball_vision.media.folders import pictures_in, videos_in
 from basketball_vision.media.images import read_image
 from basketball_vision.media.video import Video
@@ -17,9 +22,10 @@ from basketball_vision.training.clip_scenes import (
     FrameMarks,
     ball_marks,
     hoop_marks,
-    venue,
 )
-from basketball_vision.training.scenes import Scene, boxes, from_corners
+from basketball_vision.training.corrections import corrected_marks, still_trusted
+from basketball_vision.training.scenes import Scene, boxes, tenth_apart
+from basketball_vision.training.still_scenes import still_scene
 
 _MOST_OF_A_CLIP = 1500
 _MOST_OF_A_NEGATIVE = 45
@@ -39,43 +45,81 @@ class Corpus:
     """Videos, pictures and folders of them, with no ball and no hoop."""
     held_out: Sequence[str] = ()
     """The venues that are kept for validation."""
+    fold: Fold | None = field(default=None, repr=False)
+    """The share of the venues that is kept for testing."""
 
     def __post_init__(self) -> None:
         """Refuse a path or a venue that is not there."""
         for path in (*self.data, *self.negatives, self.labels):
             if path and not path.exists():
                 raise InputError(f"{path}: no such file or folder")
-        if unknown := set(self.held_out) - {venue(video) for video in self.videos()}:
+        venues = {*map(venue, self.videos()), *(still.venue for still in self._stills)}
+        if unknown := set(self.held_out) - venues:
             raise InputError(f"no video is from the held-out venue {', '.join(sorted(unknown))}")
+
+    @cached_property
+    def _stills(self) -> list[Still]:
+        found = {path: read_stills(path) for path in self.data if videos_in(path) != [path]}
+        for path, stills in found.items():
+            if not stills and not videos_in(path):
+                hint = "; unpack it first" * (path.suffix == ".zip")
+                raise InputError(f"{path}: holds no video, and no {FORMATS} labels{hint}")
+        return [still for stills in found.values() for still in stills]
+
+    @cached_property
+    def tested(self) -> list[str]:
+        """The venues of the fold. Only those with labels of their own are dealt into folds."""
+        if self.fold is None:
+            return []
+        clips = [venue(video) for video in self.videos() if label_file(video).exists()]
+        return self.fold.venues(clips + [still.venue for still in self._stills if still.venue])
 
     def videos(self) -> list[Path]:
         """Return the videos among the data."""
         return [video for path in self.data for video in videos_in(path)]
 
     def training_videos(self) -> list[Path]:
-        """Return the videos that are not held out."""
-        return [video for video in self.videos() if venue(video) not in self.held_out]
+        """Return the videos that are kept neither for validation nor for testing."""
+        return [v for v in self.videos() if venue(v) not in (*self.held_out, *self.tested)]
 
-    def scenes(self, name: str, memory: float) -> tuple[list[Scene], list[Scene]]:
-        """Return training and validation scenes of a class. Video fills about `memory` bytes."""
-        motion = name == "ball"
-        clips = [clip for video in self.videos() if (clip := self._clip(video, name)).marks]
+    def scenes(
+        self, name: str, memory: float, shuffle: int | None = None
+    ) -> tuple[list[Scene], list[Scene]]:
+        """Return training and validation scenes of a class. Video fills about `memory` bytes.
+
+        If the data has no validation scenes, a tenth are set apart, given a seed to `shuffle` by.
+        """
+        motion, videos = name == "ball", self.videos()
+        clips = [self._clip(video, name) for video in videos if venue(video) not in self.tested]
+        clips = [clip for clip in clips if clip.marks]
         most = _frames_each(clips, memory)
         clips = [clip.thinned(most // 4 if self._held(clip) else most, motion) for clip in clips]
-        stills = [s for path in self.data for s in _stills(path) if name in s.boxes]
-        empty: list[Path] = []
-        if name != "person":
-            clips += [_empty(video, motion) for p in self.negatives for video in videos_in(p)]
-            empty = [picture for path in self.negatives for picture in pictures_in(path)]
+        stills = [
+            still
+            for still in self._stills
+            if name in still.boxes and still.split != TEST and still.venue not in self.tested
+            if all(frame_shown(still.path, video) is None for video in videos)
+        ]
+        training: list[Scene] = []
+        validation: list[Scene] = []
         with ThreadPoolExecutor() as pool:
-            training = list(pool.map(lambda still: _still_scene(still, name), stills))
-            training += [Scene(read_image(path), boxes(), "", is_still=False) for path in empty]
-            validation: list[Scene] = []
+            scenes = pool.map(lambda still: still_scene(still, name), stills)
+            for still, scene in zip(stills, scenes, strict=True):
+                held = still.split == VALID or still.venue in self.held_out
+                (validation if held else training).append(scene)
             for clip, found in zip(clips, pool.map(lambda c: c.scenes(motion), clips), strict=True):
                 (validation if self._held(clip) else training).extend(found)
-        if not any(len(scene.objects) for scene in training):
-            raise InputError(f"no {name} is labelled in {', '.join(map(str, self.data))}")
-        return training, validation
+        if not _has_objects(training):
+            kept = validation or self.tested or any(name in s.boxes for s in self._stills)
+            raise InputError(
+                f"no {name} is labelled in {', '.join(map(str, self.data))}"
+                + ", but for what is kept for validation or testing" * bool(kept)
+            )
+        if not _has_objects(validation):
+            training, validation = (
+                (training, []) if shuffle is None else tenth_apart(training, shuffle)
+            )
+        return training + (self._negatives(motion) if name != "person" else []), validation
 
     def _held(self, clip: Clip) -> bool:
         return venue(clip.video) in self.held_out
@@ -83,12 +127,20 @@ class Corpus:
     def _clip(self, video: Path, name: str) -> Clip:
         given = _marks(label_file(video), name)
         modelled = _marks(label_file(video, self.labels), name) if self.labels else {}
+        corrected = corrected_marks(video, (s for s in self._stills if s.split != TEST), name)
+        marks = {**still_trusted(modelled, corrected), **given, **corrected}
         vouched = frozenset(given if len(given) <= _MOST_VOUCHED else ())
-        return Clip(video, {**modelled, **given}, vouched)
+        return Clip(video, marks, vouched, frozenset(corrected))
+
+    def _negatives(self, motion: bool) -> list[Scene]:
+        pictures = (read_image(each) for path in self.negatives for each in pictures_in(path))
+        clips = (_empty(video, motion) for path in self.negatives for video in videos_in(path))
+        scenes = [Scene(image, boxes(), "", is_still=False) for image in pictures]
+        return scenes + [scene for clip in clips for scene in clip.scenes(motion)]
 
 
-def _stills(path: Path) -> list[Still]:
-    return read_coco(path) if path.suffix == ".json" else []
+def _has_objects(scenes: Sequence[Scene]) -> bool:
+    return any(len(scene.objects) for scene in scenes)
 
 
 def _marks(path: Path, name: str) -> FrameMarks:
@@ -114,9 +166,3 @@ def _frames_each(clips: Sequence[Clip], memory: float) -> int:
         if sum(min(count, most) * size for count, size in sizes) <= memory
     )
     return next(fitting, 3)
-
-
-def _still_scene(still: Still, name: str) -> Scene:
-    image, objects = read_image(still.path), from_corners(still.boxes[name])
-    # Stills of one source and size are mostly frames of one video.
-    return Scene(image, objects[objects[:, 2:].min(axis=1) >= 2], f"{still.source} {image.shape}")

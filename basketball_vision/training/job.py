@@ -3,7 +3,9 @@
 import dataclasses
 import json
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import nn
 
+from basketball_vision.datasets.folds import note_fold
 from basketball_vision.errors import InputError
 from basketball_vision.inference.model import SHIPPED
 from basketball_vision.networks.catalogue import ARCHITECTURES, load_module, read_description
@@ -64,6 +67,8 @@ class Job:
         self.folder.mkdir(parents=True, exist_ok=True)
         notes = {"about": json.dumps(recipe.about), "job": self._identity()}
         save_file({"example": lesson.example().contiguous()}, self._run_file, notes)
+        if self.corpus.fold:
+            note_fold(self.folder, self.model, self.corpus.tested)
         epoch = math.ceil(len(deck.marks) / batch) if deck else 0
         fit(network, lesson, self._schedule(recipe, epoch), self.folder, check)
 
@@ -72,7 +77,7 @@ class Job:
         return self.folder / "run.safetensors"
 
     def _identity(self) -> str:
-        return repr(dataclasses.replace(self, folder=Path()))
+        return f"{dataclasses.replace(self, folder=Path())!r}{self.corpus.fold or ''}"
 
     def _refuse_other_run(self) -> None:
         # Going on from another job's checkpoint would give a wrong model, and lose that one.
@@ -86,17 +91,22 @@ class Job:
     def _chosen(self, option: str) -> Any:
         return getattr(self, option) or (_FINE_TUNING[option] if self.fine_tune else None)
 
-    def _lessons(self, recipe: Recipe, batch: int) -> tuple[Lesson, Lesson | None, Deck | None]:
+    def _lessons(
+        self, recipe: Recipe, batch: int
+    ) -> tuple[Lesson, Callable[[], Lesson] | None, Deck | None]:
         """Return the lessons for training and for validation, and the first one's scenes."""
         if recipe.lesson is None:
             flights = 2 * (self._chosen("steps") or recipe.schedule.steps)
             return shot_lesson(self.corpus.training_videos(), batch, min(flights, 8000)), None, None
         device = training_device()
         memory = torch.cuda.mem_get_info()[1] / 5 if device.type == "cuda" else _CPU_MEMORY
-        training, validation = self.corpus.scenes(recipe.subject, memory)
+        validates = self.fine_tune or recipe.schedule.keep_best or self.corpus.fold
+        training, validation = self.corpus.scenes(
+            recipe.subject, memory, self.seed if validates else None
+        )
         deck, check = Deck(training, device), None
-        if any(len(scene.objects) for scene in validation):
-            check = recipe.lesson(Deck(validation, device), batch, self._proposal)
+        if validation:
+            check = partial(recipe.lesson, Deck(validation, device), batch, self._proposal)
         return recipe.lesson(deck, batch, self._proposal), check, deck
 
     def _proposal(self) -> nn.Module:

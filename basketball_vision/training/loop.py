@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 SAVE_EVERY = 250
-_VALIDATION_BATCHES = 4
+_VALIDATION_BATCHES = 16
 
 
 class Lesson(Protocol):
@@ -77,9 +77,12 @@ def fit(
     lesson: Lesson,
     schedule: Schedule,
     folder: Path,
-    validation: Lesson | None = None,
+    validation: Callable[[], Lesson] | None = None,
 ) -> None:
-    """Train, going on from the checkpoint in `folder` if there is one. Losses go to curves.csv."""
+    """Train, going on from the checkpoint in `folder` if there is one. Losses go to curves.csv.
+
+    `validation` makes a new lesson each time, because a lesson grows harder as it is used.
+    """
     network.to(training_device())
     for module in network.modules():
         if isinstance(module, nn.Conv2d):
@@ -88,6 +91,11 @@ def fit(
     checkpoint, best = folder / "checkpoint.safetensors", folder / "best.safetensors"
     folder.mkdir(parents=True, exist_ok=True)
     step, spent, least = _resume(network, optimiser, checkpoint)
+    curves, batches = folder / "curves.csv", min(_VALIDATION_BATCHES, schedule.steps)
+    if step == 0:
+        curves.unlink(missing_ok=True)
+        if validation:
+            _note(curves, 0, math.nan, _validate(network, validation, batches))
     began, recent = time.monotonic() - spent, []
 
     def progress() -> float:
@@ -110,10 +118,10 @@ def fit(
             done = progress()
             if step % SAVE_EVERY == 0 or done >= 1:
                 trained = torch.stack(recent).mean().item()
-                held_out = _validate(network, validation) if validation else math.nan
+                held_out = _validate(network, validation, batches) if validation else math.nan
                 recent.clear()
                 bar.set_postfix(loss=f"{trained:.4f}", validation=f"{held_out:.4f}", refresh=False)
-                _note(folder / "curves.csv", step, trained, held_out)
+                _note(curves, step, trained, held_out)
                 if schedule.keep_best and held_out < least:
                     least = held_out
                     _write(network.state_dict(), best)
@@ -121,20 +129,29 @@ def fit(
 
 
 @torch.no_grad()
-def _validate(network: nn.Module, lesson: Lesson) -> float:
+def _validate(network: nn.Module, new_lesson: Callable[[], Lesson], batches: int) -> float:
     mode = network.training
     network.eval()
     torch.manual_seed(0)
-    loss = torch.stack([lesson.loss(network) for _ in range(_VALIDATION_BATCHES)]).mean().item()
+    lesson, losses = new_lesson(), []
+    for batch in range(batches):
+        torch.manual_seed(batch)
+        losses.append(lesson.loss(network))
     network.train(mode)
-    return float(loss)
+    return torch.stack(losses).mean().item()
 
 
 def _note(path: Path, step: int, trained: float, held_out: float) -> None:
     with path.open("a", newline="") as file:
         heading = [] if file.tell() else [("step", "training_loss", "validation_loss")]
-        row = step, f"{trained:.5g}", "" if math.isnan(held_out) else f"{held_out:.5g}"
+        row = step, *("" if math.isnan(loss) else f"{loss:.5g}" for loss in (trained, held_out))
         csv.writer(file).writerows([*heading, row])
+
+
+def validation_curve(folder: Path) -> list[float]:
+    """Return the validation losses that a run has noted, from before its first step."""
+    with (folder / "curves.csv").open(newline="") as file:
+        return [float(loss) for row in csv.DictReader(file) if (loss := row["validation_loss"])]
 
 
 def _write(tensors: dict[str, Tensor], path: Path) -> None:

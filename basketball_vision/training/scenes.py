@@ -1,5 +1,6 @@
 """Labelled pictures held in memory."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -34,6 +35,19 @@ class Scene:
     """Frames just before or after, each with how far the background moved from there to here."""
     is_still: bool = True
     """Whether it is from a set of labelled pictures. Their labels often miss an object."""
+    moment: str = ""
+    """Scenes of one moment are near copies, so one cannot validate what another taught."""
+
+
+def tenth_apart(scenes: Sequence[Scene], seed: int) -> tuple[list[Scene], list[Scene]]:
+    """Shuffle the moments, and split them 90/10. Each side gets objects, if two have any."""
+    with_objects = {scene.moment for scene in scenes if len(scene.objects)}
+    empty = {scene.moment for scene in scenes} - with_objects
+    apart: set[str] = set()
+    for moments, least in ((with_objects, 1), (empty, 0)) if len(with_objects) > 1 else ():
+        count = max(round(len(moments) / 10), least)
+        apart.update(random.Random(seed).sample(sorted(moments), count))
+    return [s for s in scenes if s.moment not in apart], [s for s in scenes if s.moment in apart]
 
 
 def chances(scenes: Sequence[Scene]) -> Array:

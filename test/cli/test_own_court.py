@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from basketball_vision.cli.main import main
+from basketball_vision.datasets.clips import read_clip_labels
 from basketball_vision.evaluation.conditions import CONDITIONS
-from basketball_vision.evaluation.labels import read_clip_labels
 from basketball_vision.evaluation.metrics import overlap
 from basketball_vision.inference.model import SHIPPED
 from recordings import write_video

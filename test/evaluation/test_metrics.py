@@ -1,6 +1,6 @@
 import pytest
 
-from basketball_vision.evaluation.labels import Ball
+from basketball_vision.datasets.clips import Ball
 from basketball_vision.evaluation.metrics import (
     BallTally,
     HoopTally,

@@ -4,9 +4,9 @@ import cv2
 import pytest
 
 from basketball_vision.cli.main import main
+from basketball_vision.datasets.clips import Ball
 from basketball_vision.evaluation import people
 from basketball_vision.evaluation.framing import FramingTally
-from basketball_vision.evaluation.labels import Ball
 from basketball_vision.inference.centre_map import Peak
 from basketball_vision.results import FrameResult, Framing, Hoop, Shot
 

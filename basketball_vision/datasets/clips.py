@@ -1,13 +1,10 @@
-"""Reading a clip's label file and a COCO file."""
+"""Our own format: a JSON file for each video or bag."""
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from basketball_vision.errors import InputError
+from basketball_vision.datasets.reading import box_at, corners, numbers, reading_json
 from basketball_vision.results import Box
 
 STATES = ("flight", "held", "dribble", "live", "rest")
@@ -25,10 +22,21 @@ class Ball:
     diameter: float
     state: str
 
+    @classmethod
+    def inside(cls, box: Box) -> "Ball":
+        """Return the live ball that fills `box`."""
+        x0, y0, x1, y1 = box
+        return cls((x0 + x1) / 2, (y0 + y1) / 2, (x1 - x0 + y1 - y0) / 2, "live")
+
     @property
     def live(self) -> bool:
         """Whether it is in play."""
         return self.state != "rest"
+
+    @property
+    def box(self) -> Box:
+        """The square around it."""
+        return box_at(self.x, self.y, self.diameter, self.diameter)
 
 
 @dataclass(frozen=True)
@@ -44,41 +52,23 @@ class ClipLabels:
     unsure_hoops: dict[int, list[Box]]
 
 
-@dataclass(frozen=True)
-class Still:
-    """A picture and its boxes, for each class that its source marked."""
-
-    path: Path
-    source: str
-    boxes: dict[str, list[Box]]
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[Any]:
-    try:
-        yield json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except KeyError as error:
-        raise InputError(f"{path}: an entry has no {error}") from error
-    except (AttributeError, TypeError, ValueError) as error:
-        raise InputError(f"{path}: not a label file: {error}") from error
-
-
 def _one_of(value: str, allowed: tuple[str, ...]) -> str:
     if (word := value.strip().lower()) not in allowed:
         raise ValueError(f"{value!r} is none of {', '.join(allowed)}")
     return word
 
 
-def _box(numbers: Any) -> Box:
-    x0, y0, x1, y1 = map(float, numbers)
-    return x0, y0, x1, y1
-
-
 def _ball(entry: Any) -> Ball:
     state = _one_of(entry["state"], STATES)
-    return Ball(float(entry["x"]), float(entry["y"]), float(entry["diameter"]), state)
+    x, y, diameter = numbers(entry[key] for key in ("x", "y", "diameter"))
+    if diameter <= 0:
+        raise ValueError(f"the ball at {x:g}, {y:g} has the diameter {diameter:g}")
+    return Ball(x, y, diameter, state)
+
+
+def venue(clip: Path) -> str:
+    """Return the name that the clips of one court share."""
+    return clip.stem.rstrip("0123456789").rstrip("-_ ") or "unnamed"
 
 
 def label_file(clip: Path, folder: Path | None = None) -> Path:
@@ -88,38 +78,22 @@ def label_file(clip: Path, folder: Path | None = None) -> Path:
 
 def read_clip_labels(path: Path) -> ClipLabels:
     """Read the JSON file that goes with a clip."""
-    with _reading(path) as document:
+    with reading_json(path) as document:
         balls = {
             int(entry["frame"]): list(map(_ball, entry["balls"]))
             for entry in document.get("balls", [])
             if entry["balls"] is not None
         }
-        hoops = {int(e["frame"]): list(map(_box, e["boxes"])) for e in document.get("hoops", [])}
+        hoops = {int(e["frame"]): list(map(corners, e["boxes"])) for e in document.get("hoops", [])}
         shots = [
             (int(s["frame"]), _one_of(s["outcome"], _OUTCOMES)) for s in document.get("shots", [])
         ]
         fixed = document.get("camera") == "fixed"
         unsure = (
-            {int(e["frame"]): list(map(_box, e.get("unsure", []))) for e in document.get(key, [])}
+            {
+                int(e["frame"]): list(map(corners, e.get("unsure", [])))
+                for e in document.get(key, [])
+            }
             for key in ("balls", "hoops")
         )
         return ClipLabels(balls, hoops, shots if "shots" in document else None, fixed, *unsure)
-
-
-def read_coco(path: Path) -> list[Still]:
-    """Read a COCO file, whose picture names are relative to its folder."""
-    with _reading(path) as document:
-        names = {each["id"]: each["name"].strip().lower() for each in document["categories"]}
-        stills = {
-            image["id"]: Still(
-                path.parent / image["file_name"],
-                image.get("source", ""),
-                {name: [] for name in image.get("labelled", names.values())},
-            )
-            for image in document["images"]
-        }
-        for label in document["annotations"]:
-            x, y, width, height = _box(label["bbox"])
-            marked = stills[label["image_id"]].boxes.get(names[label["category_id"]], [])
-            marked.append((x, y, x + width, y + height))
-        return list(stills.values())

@@ -1,0 +1,1 @@
+"""Labelled data as other tools and our own write it: one reader for each format."""
