@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from basketball_vision.errors import InputError
+from basketball_vision.media.locations import is_url, without_secrets
 from basketball_vision.node_settings import NODES, NodeSettings, belongs_to, is_built_in
 from basketball_vision.settings import Settings
 
@@ -28,11 +29,23 @@ _Loader.add_implicit_resolver(
 def load_settings(path: str | Path) -> Settings:
     """Return the settings that the nodes would take from a parameter file."""
     try:
-        return _settings(yaml.load(Path(path).read_bytes(), _Loader) or {})
+        return _settings(_document(Path(path).read_bytes()) or {})
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except (yaml.YAMLError, InputError) as error:
-        raise InputError(f"{path}: {' '.join(str(error).split())}") from error
+        cause = str(error.strerror)
+    except (InputError, OverflowError) as error:
+        cause = " ".join(str(error).split())
+    raise InputError(f"{path}: {without_secrets(cause) if is_url(cause) else cause}")
+
+
+def _document(text: bytes) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        # Its own text quotes the line, which may hold a stream's password.
+        line = f" in line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(", ".join(filter(None, [error.context, error.problem])) + line) from None
+    except Exception as error:  # PyYAML passes on whatever a value's constructor raises.
+        raise InputError(f"not valid YAML: {error}") from None
 
 
 def _settings(document: Any) -> Settings:

@@ -1,5 +1,7 @@
 """Output that never replaces earlier output, and is never left half written."""
 
+import os
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -7,7 +9,16 @@ from pathlib import Path
 def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
     """Return `stem` in `folder`, or `stem-2`, `stem-3` and so on if that is taken."""
     names = (f"{stem}{suffix}" if n == 1 else f"{stem}-{n}{suffix}" for n in count(1))
-    return next(folder / name for name in names if not (folder / name).exists())
+    return next(folder / name for name in names if not os.path.lexists(folder / name))
+
+
+def new_folder(parent: Path, stem: str) -> Path:
+    """Create a folder with a free name, even while another run does the same."""
+    parent.mkdir(parents=True, exist_ok=True)
+    while True:
+        with suppress(FileExistsError):
+            (folder := free_path(parent, stem)).mkdir()
+            return folder
 
 
 def write_whole(path: Path, text: str) -> None:

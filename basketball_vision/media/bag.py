@@ -1,21 +1,24 @@
 """A camera topic in a rosbag2, read without ROS."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
+from typing import Any
 
-from rosbags.rosbag2 import Reader
 from rosbags.typesys import Stores, get_typestore
 
 from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
+from basketball_vision.media.bag_files import BagFiles
 from basketball_vision.media.images import decode_image, stamp_of
-from basketball_vision.media.source import Source
+from basketball_vision.media.source import Recorded, Source
 from basketball_vision.media.stamps import StampClock
+from basketball_vision.media.unpacking import unpacked_message
 
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _INFO_TYPE = "sensor_msgs/msg/CameraInfo"
 _TYPES = get_typestore(Stores.ROS2_JAZZY)  # These three are the same in every distribution.
+_OTHER_TRANSPORTS = ("/compressedDepth", "/zstd")
+"""image_transport sends these as CompressedImage too, but they hold no pictures."""
 
 
 class Bag(Source):
@@ -25,48 +28,38 @@ class Bag(Source):
         """Open a bag's folder or one of its files. `topic` is needed if it has several cameras."""
         super().__init__(str(path), None)
         path = path.parent if path.name == "metadata.yaml" else path
-        self._parts = [path]
-        if path.is_dir() and not (path / "metadata.yaml").exists():
-            # A recorder that was killed leaves only its numbered files.
-            files = [*path.glob("*.db3"), *path.glob("*.mcap")]
-            self._parts = sorted(files, key=lambda file: (len(file.name), file.name)) or [path]
-        with closing(self._open(self._parts[0])) as reader:
-            images = {
-                n: t.msgcount
-                for n, t in reader.topics.items()
-                if t.msgtype in _IMAGE_TYPES and t.msgcount
-            }
-            everything = ", ".join(reader.topics) or "none"
+        self._files = BagFiles(path)
+        counts = {key: count for key, count in self._files.counts.items() if key[0].isprintable()}
+        images = {
+            name: count
+            for (name, kind), count in sorted(counts.items())
+            if kind in _IMAGE_TYPES and count > 0 and not name.endswith(_OTHER_TRANSPORTS)
+        }
         # image_transport publishes one camera both ways.
         cameras = [
             n for n in images if n == (base := n.removesuffix("/compressed")) or base not in images
         ]
         if topic:
-            wanted = "/" + topic.lstrip("/")
-            cameras = [name for name in (wanted, f"{wanted}/compressed") if name in images][:1]
+            wanted = topic.strip("/"), topic.strip("/") + "/compressed"
+            cameras = [name for name in images if name.lstrip("/") in wanted][:1]
         if not cameras:
             what = f"no images on {topic}" if topic else "no image topic"
+            everything = ", ".join(sorted({name for name, _ in counts})) or "none"
             raise InputError(f"{path}: the bag has {what}; its topics are: {everything}")
         if len(cameras) > 1:
             raise InputError(f"{path}: choose one of the bag's image topics: {', '.join(cameras)}")
         self.topic = cameras[0]
-        self.length = images[self.topic] if len(self._parts) == 1 else None
-
-    def _open(self, part: Path) -> Reader:
-        try:
-            reader = Reader(part)
-            reader.open()
-        except Exception as error:  # rosbags passes on its storage libraries' own errors.
-            hint = " If it was cut off, `mcap recover` mends it." * (part.suffix == ".mcap")
-            raise InputError(f"{part}: not a readable rosbag2: {error}{hint}") from error
-        return reader
+        self.length = images[self.topic]
 
     def __iter__(self) -> Iterator[Frame]:
         """Yield every image that decodes, and note the rest as damage."""
         clock, index = StampClock(), 0
-        for kind, arrival, data in self._records():
+        base, slash, _ = self.topic.removesuffix("/compressed").rpartition("/")
+        topics = {(f"{base}{slash}camera_info", _INFO_TYPE)}
+        topics |= {(self.topic, kind) for kind in _IMAGE_TYPES}
+        for _, kind, arrival, data in self._files.records(topics, self.damage):
             try:
-                message = _TYPES.deserialize_cdr(data, kind)
+                message: Any = _TYPES.deserialize_cdr(unpacked_message(data), kind)
                 if kind == _INFO_TYPE:
                     self.camera_info = message
                     continue
@@ -77,27 +70,10 @@ class Bag(Source):
             stamp = stamp_of(message)
             if self.origin is None:
                 self.origin = stamp
-            self.frame_id = message.header.frame_id  # type: ignore[attr-defined]
+            self.frame_id = message.header.frame_id
+            self.latest = Recorded(stamp, self.frame_id, arrival)
             yield Frame(image, clock.time(stamp, arrival), index)
             index += 1
         if not index:
-            raise InputError(
-                f"{self.name}: no usable image on {self.topic}: {next(iter(self.damage), '')}"
-            )
-
-    def _records(self) -> Iterator[tuple[str, int, bytes]]:
-        info = self.topic.removesuffix("/compressed").rpartition("/")[0] + "/camera_info"
-        try:
-            for part in self._parts:
-                with closing(self._open(part)) as reader:
-                    wanted = [
-                        each
-                        for each in reader.connections
-                        if each.topic == self.topic
-                        or (each.topic, each.msgtype) == (info, _INFO_TYPE)
-                    ]
-                    # Given no connections, rosbags would read them all.
-                    for connection, arrival, data in reader.messages(wanted) if wanted else ():
-                        yield connection.msgtype, arrival, data
-        except Exception as error:  # As in _open.
-            self.damage[f"reading stopped early: {error}"] += 1
+            cause = next(reversed(self.damage), "its files hold none")
+            raise InputError(f"{self.name}: no usable image on {self.topic}: {cause}")

@@ -2,14 +2,14 @@
 
 import io
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
 import PIL.Image
 
 from basketball_vision.errors import InputError
-from basketball_vision.frame import Image, check_size
+from basketball_vision.frame import MAX_SIDE, Image, check_size
 from basketball_vision.media.stamps import nanoseconds
 
 # OpenCV names a Bayer pattern by its second row and column, and ROS by its first.
@@ -34,6 +34,7 @@ _ENCODINGS: dict[str, tuple[int, int, int | None]] = {
     "8UC3": (1, 3, None),  # What cv_bridge calls an OpenCV image when it is given no encoding.
     "8UC1": (1, 1, cv2.COLOR_GRAY2BGR),
 }
+_FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "PPM", "JPEG2000")
 
 
 def stamp_of(message: Any) -> int:
@@ -48,7 +49,13 @@ def decode_image(message: Any) -> Image:
 
 def read_image(path: Path) -> Image:
     """Return a picture file as BGR."""
-    image = cv2.imread(str(path)) if path.is_file() else None
+    try:
+        data = path.read_bytes()
+        image = _pixels(data, cv2.IMREAD_COLOR) if _format_of(io.BytesIO(data)) else None
+    except OSError:
+        image = None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     if image is None:
         raise InputError(f"{path}: not a readable picture")
     return image
@@ -74,26 +81,44 @@ def _decode_raw(message: Any) -> Image:
         )
     pixels: Image = np.ascontiguousarray(data[: rows * step].reshape(rows, step)[:, :row_bytes])
     if size == 2:
-        wide = pixels.view(">u2" if message.is_bigendian else "<u2").astype(np.uint16)
-        pixels = cv2.convertScaleAbs(wide, alpha=255 / 65535)
+        pixels = pixels.view(">u2" if message.is_bigendian else "<u2").astype(np.uint16)
     pixels = pixels.reshape(rows, width, channels)
-    return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
+    if conversion is not None:
+        pixels = cv2.cvtColor(pixels, conversion)
+    return pixels if size == 1 else cv2.convertScaleAbs(pixels, alpha=255 / 65535)
 
 
 def _decode_compressed(message: Any) -> Image:
     data = bytes(message.data)
-    try:
-        # A few bytes can claim any size, and OpenCV cannot tell it without allocating it.
-        with PIL.Image.open(io.BytesIO(data), formats=("JPEG", "PNG")) as header:
-            check_size(*header.size)
-    except (OSError, PIL.Image.DecompressionBombError) as error:
-        raise InputError(
-            f"compressed image ({message.format!r}) is no usable JPEG or PNG"
-        ) from error
-    image = cv2.imdecode(
-        np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
-    )
-    # Older OpenCV fills in the rest of a JPEG that lacks its end marker.
-    if image is None or (header.format == "JPEG" and b"\xff\xd9" not in data):
+    file = io.BytesIO(data)
+    if not (kind := _format_of(file)):
+        raise InputError(f"compressed image ({message.format!r}) is no usable JPEG or PNG")
+    # Older OpenCV fills in the rest of a JPEG that lacks its end marker. A thumbnail has its own.
+    cut = kind in ("JPEG", "MPO") and data.find(b"\xff\xd9", file.tell()) < 0
+    image = None if cut else _pixels(data, cv2.IMREAD_ANYCOLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    if image is None:
         raise InputError(f"compressed image ({message.format!r}) is corrupt")
-    return image
+    if image.ndim == 3:
+        return image
+    # image_transport compresses a Bayer image as it is, and names its pattern in the format.
+    channels, conversion = _COLOURS.get(message.format.partition(";")[0].rstrip("816"), (0, None))
+    return cv2.cvtColor(image, conversion if channels == 1 and conversion else cv2.COLOR_GRAY2BGR)
+
+
+def _format_of(file: BinaryIO) -> str | None:
+    """Read a picture's header and check its size, which OpenCV only tells after allocating."""
+    try:
+        header = PIL.Image.open(file, formats=_FORMATS)
+    except PIL.Image.DecompressionBombError:
+        raise InputError(f"image size is outside the limits ({MAX_SIDE} pixels a side)") from None
+    except Exception:  # Each of Pillow's formats fails in its own way.
+        return None
+    check_size(*header.size)
+    return header.format
+
+
+def _pixels(data: bytes, flags: int) -> Image | None:
+    try:
+        return cv2.imdecode(np.frombuffer(data, np.uint8), flags)
+    except cv2.error:
+        return None

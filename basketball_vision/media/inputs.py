@@ -2,14 +2,24 @@
 
 from pathlib import Path
 
+from basketball_vision.errors import InputError
+from basketball_vision.media.folders import BAG_SUFFIXES
+from basketball_vision.media.locations import is_url, without_secrets
 from basketball_vision.media.source import Source
 from basketball_vision.media.video import Video
 
 
 def open_source(location: str | Path, topic: str = "") -> Source:
     """Open a video file, a stream URL, or a rosbag2 (and its image `topic`, if it has several)."""
+    if is_url(location):
+        return Video(location)
     path = Path(location)
-    if path.is_dir() or path.suffix in (".db3", ".mcap") or path.name == "metadata.yaml":
+    try:
+        path.stat()
+    except OSError as error:
+        name = without_secrets(str(location))
+        raise InputError(f"{name}: cannot open: {error.strerror}") from None
+    if path.is_dir() or path.name.endswith(BAG_SUFFIXES) or path.name == "metadata.yaml":
         # rosbags takes a while to import, and a video does not need it.
         from basketball_vision.media.bag import Bag
 

@@ -3,9 +3,17 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from basketball_vision.frame import Frame
+
+
+class Recorded(NamedTuple):
+    """An image's header, and when it reached the recorder. Times are nanoseconds."""
+
+    stamp: int
+    frame_id: str
+    arrival: int
 
 
 class Source(ABC):
@@ -21,6 +29,8 @@ class Source(ABC):
         """What was skipped so far, and how often."""
         self.origin: int | None = None
         """The first frame's stamp in nanoseconds, if the source has stamps of its own."""
+        self.latest: Recorded | None = None
+        """How the latest frame was recorded, if the source has stamps of its own."""
         self.frame_id = ""
         self.camera_info: Any = None
         """The latest sensor_msgs/CameraInfo, as rosbags reads it."""

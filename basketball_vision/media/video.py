@@ -1,5 +1,6 @@
 """Video files and streams."""
 
+import errno
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,12 +10,15 @@ import av
 import numpy as np
 
 from basketball_vision.errors import InputError
-from basketball_vision.frame import MAX_SIDE, Frame, check_size
-from basketball_vision.media.locations import without_secrets
+from basketball_vision.frame import MAX_SIDE, Frame, Image, check_size
+from basketball_vision.media.locations import is_url, without_secrets
 from basketball_vision.media.source import Source
 from basketball_vision.media.stamps import SECOND, StampClock
 
 _NETWORK_TIMEOUT = 10.0
+_LIMIT = {"max_pixels": str(MAX_SIDE**2)}
+_LOCAL = {"protocol_whitelist": "file,crypto,data"}
+"""A playlist or a session description may name URLs, which the user did not give."""
 _LENIENT: dict[str, Any] = (
     {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
@@ -22,6 +26,8 @@ _LENIENT: dict[str, Any] = (
 
 _TEXT_FORMATS = ("tty", "bin", "idf", "adf", "xbin")
 """FFmpeg will draw a text file as a video."""
+_SLACK = 0.25
+"""Seconds by which a whole file may differ from the length that it declares."""
 
 
 class Video(Source):
@@ -31,7 +37,7 @@ class Video(Source):
         """Open a file or a URL, and refuse it now if it holds no usable video."""
         location = os.fspath(location)
         super().__init__(without_secrets(location), None)
-        self._is_url = "://" in location
+        self._is_url = is_url(location)
         # Absolute, so that FFmpeg never reads the start of a file name as a protocol.
         self._location = location if self._is_url else str(Path(location).absolute())
         self._opened: tuple[Any, Any] | None = self._open()
@@ -39,14 +45,15 @@ class Video(Source):
         self.live = self._is_url and not self._opened[0].duration
 
     def _open(self) -> tuple[Any, Any]:
-        limit = {"max_pixels": str(MAX_SIDE**2)}
-        timeout = _NETWORK_TIMEOUT if self._is_url else None
+        options, timeout = (_LIMIT, _NETWORK_TIMEOUT) if self._is_url else (_LIMIT | _LOCAL, None)
         try:
-            container = av.open(self._location, options=limit, timeout=timeout, **_LENIENT)
+            container = av.open(self._location, options=options, timeout=timeout, **_LENIENT)
         except av.error.InvalidDataError:
-            raise InputError(f"{self.name}: not a video, or its index is missing") from None
-        except av.FFmpegError as error:
-            raise InputError(f"{self.name}: cannot open: {error.strerror}") from None
+            # FFmpeg says the same of an RTSP camera that is silent.
+            other = "it does not answer" if self._is_url else "its index is missing"
+            raise InputError(f"{self.name}: not a video, or {other}") from None
+        except av.FFmpegError as error:  # Its own text holds the whole URL.
+            raise InputError(f"{self.name}: cannot open: {_cause(error)}") from None
         try:
             cover = av.stream.Disposition.attached_pic
             streams = [s for s in container.streams.video if not s.disposition & cover]
@@ -60,12 +67,13 @@ class Video(Source):
         except InputError as error:
             container.close()
             raise InputError(f"{self.name}: {error}") from None
+        codec.options = dict(_LIMIT)  # Those given to `open` only reach the probing.
         return container, streams[0]
 
     def __iter__(self) -> Iterator[Frame]:
         """Yield every frame that decodes, and note the rest as damage."""
         (container, stream), self._opened = self._opened or self._open(), None
-        clock, index, stamp = StampClock(), 0, 0
+        clock, upright, index, stamp = StampClock(), _Upright(), 0, 0
         period = round(SECOND / (stream.guessed_rate or stream.average_rate or 30))
         with container:
             for decoded in self._decode(container, stream):
@@ -74,27 +82,76 @@ class Video(Source):
                 stamp = (
                     stamp + period if ticks is None else round(ticks * stream.time_base * SECOND)
                 )
-                image = np.rot90(decoded.to_ndarray(format="bgr24"), round(decoded.rotation / 90))
-                yield Frame(np.ascontiguousarray(image), clock.time(stamp, index * period), index)
+                try:
+                    check_size(decoded.width, decoded.height)
+                    image = upright.image(decoded)
+                except (InputError, av.FFmpegError) as error:
+                    self.damage[f"a frame was skipped: {_cause(error)}"] += 1
+                    continue
+                if decoded.is_corrupt:
+                    self.damage["a frame is damaged"] += 1
+                yield Frame(image, clock.time(stamp, index * period), index)
                 index += 1
         if not index:
-            raise InputError(f"{self.name}: no frame could be decoded")
+            raise InputError(
+                f"{self.name}: no usable frame: {next(iter(self.damage), 'it is empty')}"
+            )
 
     def _decode(self, container: Any, stream: Any) -> Iterator[Any]:
-        reached = 0.0
+        # An AVI declares a count of frames, and the others the length of their longest stream.
+        counted, reached = container.format.name == "avi", 0.0
         try:
-            for packet in container.demux():
+            for packet in container.demux(*[stream] * counted):
                 if (ticks := packet.pts or packet.dts) and packet.time_base:
                     reached = max(
                         reached, float((ticks + (packet.duration or 0)) * packet.time_base)
                     )
-                try:
-                    yield from packet.decode() if packet.stream is stream else ()
-                except av.FFmpegError as error:
-                    self.damage[f"a frame did not decode: {error.strerror}"] += 1
+                # An empty packet would tell the decoder that the stream has ended.
+                if packet.stream is stream and packet.size:
+                    if packet.is_corrupt:
+                        self.damage["a frame's data is incomplete"] += 1
+                    yield from self._frames_in(packet, stream)
         except av.FFmpegError as error:
-            self.damage[f"reading stopped early: {error.strerror}"] += 1
-            yield from stream.decode()
+            self.damage[f"reading stopped early: {_cause(error)}"] += 1
+        yield from self._frames_in(None, stream)
         declared = (container.duration or 0) / av.time_base
-        if 0 < reached < declared - 0.25:
+        if counted:
+            declared = float(stream.frames * stream.time_base)
+        if 0 < reached < declared - _SLACK or (counted and 0 < declared < reached - _SLACK):
             self.damage[f"it ends after {reached:.1f} of the {declared:.1f} s it declares"] += 1
+
+    def _frames_in(self, packet: Any, stream: Any) -> list[Any]:
+        try:
+            return list(stream.decode(packet))
+        except av.FFmpegError as error:
+            # That is all a decoder says when it refuses a size.
+            limit = f"it is invalid, or outside the limits ({MAX_SIDE} pixels a side)"
+            cause = limit if error.errno == errno.EINVAL else _cause(error)
+            self.damage[f"a frame did not decode: {cause}"] += 1
+            return []
+
+
+class _Upright:
+    """Turns and mirrors decoded frames as their display matrix says."""
+
+    def __init__(self) -> None:
+        self._rotation: int | None = None
+        self._mirrored = False
+
+    def image(self, decoded: Any) -> Image:
+        # Reading side data ties a frame into a reference cycle, so it is not done for each.
+        if decoded.rotation != self._rotation:
+            self._rotation = decoded.rotation
+            matrix = decoded.side_data.get("DISPLAYMATRIX")
+            a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist() if matrix else [0] * 5
+            self._mirrored = a * d < b * c
+        image = decoded.to_ndarray(format="bgr24")
+        # FFmpeg's angle is that of the top row, so any mirroring is of top and bottom.
+        image = image[::-1] if self._mirrored else image
+        return np.ascontiguousarray(np.rot90(image, round(decoded.rotation / 90)))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, av.error.ExitError):
+        return f"no answer for {_NETWORK_TIMEOUT:.0f} s"
+    return str(error.strerror if isinstance(error, av.FFmpegError) else error)

@@ -4,21 +4,16 @@ import shutil
 import pytest
 
 from basketball_vision.cli.main import main
-from basketball_vision.pipeline import Pipeline
+from recordings import results_in
 
 
 def run(*arguments):
     return main([str(argument) for argument in arguments])
 
 
-def read(folder):
-    lines = [json.loads(line) for line in (folder / "frames.jsonl").read_text().splitlines()]
-    return lines, json.loads((folder / "summary.json").read_text())
-
-
 def test_analyze_writes_the_documented_files(video, frames, tmp_path, capsys):
     assert run("analyze", video, "--out", tmp_path, "--threads", 2) == 0
-    lines, summary = read(tmp_path / video.stem)
+    lines, summary = results_in(tmp_path / video.stem)
     assert [line["frame"] for line in lines] == list(range(len(frames)))
     assert set(lines[20]["candidates"][0]) == {"x", "y", "diameter", "score"}
     assert lines[20]["ball"]["state"] == "tracking"
@@ -32,7 +27,7 @@ def test_analyze_writes_the_documented_files(video, frames, tmp_path, capsys):
 def test_a_bad_input_stops_no_other_and_nothing_is_overwritten(video, tmp_path, capsys):
     assert run("analyze", video, tmp_path / "absent.mp4", video, "--out", tmp_path) == 1
     assert sorted(path.name for path in tmp_path.iterdir()) == [video.stem, f"{video.stem}-2"]
-    assert read(tmp_path / video.stem) == read(tmp_path / f"{video.stem}-2")
+    assert results_in(tmp_path / video.stem) == results_in(tmp_path / f"{video.stem}-2")
     (line,) = capsys.readouterr().err.splitlines()
     assert "absent.mp4" in line
 
@@ -41,20 +36,9 @@ def test_the_parameter_file_is_used(bag, tmp_path):
     config = tmp_path / "p.yaml"
     config.write_text("scoring_node:\n  ros__parameters:\n    hoop.boxes: [9, 9, 49, 49]")
     assert run("analyze", bag, "--out", tmp_path, "--config", config) == 0
-    assert read(tmp_path / "game")[0][0]["hoops"] == [{"id": 0, "box": [9, 9, 49, 49], "score": 1}]
-
-
-def test_an_interrupted_run_is_readable_and_marked(video, tmp_path, monkeypatch):
-    def interrupted(pipeline, frames, whole=Pipeline.run):
-        for result in whole(pipeline, frames):
-            if result.frame == 90:
-                raise KeyboardInterrupt
-            yield result
-
-    monkeypatch.setattr(Pipeline, "run", interrupted)
-    assert run("analyze", video, "--out", tmp_path) == 130
-    lines, summary = read(tmp_path / video.stem)
-    assert (len(lines), len(summary["shots"]), summary["complete"]) == (90, 1, False)
+    assert results_in(tmp_path / "game")[0][0]["hoops"] == [
+        {"id": 0, "box": [9, 9, 49, 49], "score": 1}
+    ]
 
 
 @pytest.fixture

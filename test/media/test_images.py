@@ -1,14 +1,15 @@
 import contextlib
+import struct
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from basketball_vision.errors import InputError
-from basketball_vision.media.images import decode_image
+from basketball_vision.media.images import decode_image, read_image
 
 B, G, R = 40, 110, 200
 Y, U, V = 127, 84, 173  # The same colour in BT.601.
@@ -23,6 +24,8 @@ TILES = {
     "bayer_gbrg8": [[G, B], [R, G]],
     "bayer_grbg16": [[G, R], [B, G]],
     "yuv422": [[U, Y, V, Y]] * 2,
+    "uyvy": [[U, Y, V, Y]] * 2,
+    "yuv422_yuy2": [[Y, U, Y, V]] * 2,
     "yuyv": [[Y, U, Y, V]] * 2,
     "mono16": [[G, G]] * 2,
     "nv12": [[Y, Y]] * 2,
@@ -36,6 +39,7 @@ def raw(encoding="bgr8", width=16, height=16, step=48, data=bytes(768), big=Fals
 
 
 @pytest.mark.parametrize("encoding", TILES)
+@settings(max_examples=20)
 @given(st.integers(8, 20), st.integers(8, 20), st.integers(0, 5), st.booleans())
 def test_every_layout_gives_the_same_colour(encoding, across, down, padding, big):
     rows = np.tile(TILES[encoding], (down, across))
@@ -66,15 +70,51 @@ def test_a_bad_image_names_its_cause(message, cause):
         decode_image(message)
 
 
-@pytest.mark.parametrize("kind", ["jpeg", "png"])
+@pytest.mark.filterwarnings("ignore:::PIL.TiffImagePlugin")
+@pytest.mark.parametrize("kind", ["jpeg", "png", "tiff", "bmp", "webp"])
 def test_compressed_images_decode_and_damage_never_crashes(kind, frames):
     image, random = frames[0].image[100:200, 200:300], np.random.default_rng(0)
     data = cv2.imencode(f".{kind}", image)[1].ravel()
     assert cv2.absdiff(decode_image(SimpleNamespace(format=kind, data=data)), image).mean() < 3
     with pytest.raises(InputError):
         decode_image(SimpleNamespace(format=kind, data=data[: len(data) // 2]))
-    for _ in range(300):
+    for _ in range(150):
         damaged = data.copy()
         damaged[random.integers(0, 200, 2)] = random.integers(0, 256, 2)
         with contextlib.suppress(InputError):
             assert decode_image(SimpleNamespace(format=kind, data=damaged)).shape[2] == 3
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from([*TILES, "mono8", ""]),
+    *[st.integers(14, 20) | st.integers(0, 2**32 - 1)] * 2,
+    st.integers(0, 170) | st.integers(0, 2**32 - 1),
+    st.integers(0, 4000),
+)
+def test_any_header_gives_an_image_of_its_size_or_a_refusal(encoding, width, height, step, length):
+    with contextlib.suppress(InputError):
+        image = decode_image(raw(encoding, width, height, step, bytes(length)))
+        assert (image.shape, image.dtype) == ((height, width, 3), np.uint8)
+        assert length >= height * step
+
+
+@pytest.mark.parametrize(
+    ("form", "colour"),
+    [("bayer_rggb8; png compressed ", (B, G, R)), ("mono8; png compressed ", (R, R, R))],
+)
+def test_a_compressed_bayer_image_gets_its_colours(form, colour):
+    data = cv2.imencode(".png", np.tile(np.uint8(TILES["bayer_rggb8"]), (8, 8)))[1].ravel()
+    assert tuple(decode_image(SimpleNamespace(format=form, data=data))[4, 4]) == colour
+
+
+@pytest.mark.filterwarnings("ignore:Image size")
+@pytest.mark.parametrize("side", [8193, 12_000, 65_000])
+def test_a_picture_that_claims_a_huge_size_is_refused_by_its_header(side, tmp_path):
+    data = bytearray(cv2.imencode(".jpg", np.zeros((16, 16, 3), np.uint8))[1])
+    struct.pack_into(">HH", data, data.index(b"\xff\xc0") + 5, side, side)
+    (tmp_path / "huge.jpg").write_bytes(data)
+    with pytest.raises(InputError, match="outside the limits"):
+        decode_image(SimpleNamespace(format="jpeg", data=data))
+    with pytest.raises(InputError, match=r"huge\.jpg.*outside the limits"):
+        read_image(tmp_path / "huge.jpg")

@@ -30,3 +30,16 @@ def test_stamps_become_times(stamps, expected):
 @given(st.lists(st.floats(0, 1e6)))
 def test_time_only_goes_forward(stamps):
     assert all(a < b for a, b in itertools.pairwise(times(stamps)))
+
+
+@given(st.integers(0, 2**61), st.lists(st.integers(SECOND // 1000, 100 * SECOND)), st.randoms())
+def test_stamps_that_advance_are_kept_whenever_they_arrive(first, steps, random):
+    clock = StampClock()
+    for since in itertools.accumulate([0, *steps]):
+        assert clock.time(first + since, random.randrange(2**62)) == since / SECOND
+
+
+@given(st.lists(st.integers(0, 50)), st.integers(0, 50))
+def test_the_pace_comes_back_after_any_disorder(before, start):
+    *_, last_but_one, last = times([*before, *(start + n / 25 for n in range(30))])
+    assert last - last_but_one == pytest.approx(1 / 25)
