@@ -24,7 +24,7 @@ def locate(names: Sequence[str], folders: Sequence[Path]) -> Path:
         for folder in folders
         for spelling in (unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
     ]
-    return next((place for place in places if place.is_file()), places[0])
+    return next((place for place in places if place.exists()), places[0])
 
 
 def upright_size(picture: Path) -> tuple[int, int]:

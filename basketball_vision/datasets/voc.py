@@ -22,7 +22,7 @@ class _NoEntities(ElementTree.TreeBuilder):
 def read_voc(folder: Path) -> list[Still]:
     """Read the XML files beside their pictures, or in Annotations beside JPEGImages."""
     listed = {
-        (file.parents[2] / "Annotations" / f"{name}.xml"): split
+        locate([f"{name}.xml"], [file.parents[2] / "Annotations"]): split
         for file in files_like(folder, "ImageSets/Main/*.txt")
         if (split := split_named([file.stem]))
         for name in lines_of(file)
@@ -45,7 +45,8 @@ def _still(root: ElementTree.Element, file: Path, split: str) -> Still:
         for name in ("JPEGImages", "images")
     ]
     # The name inside is stale once both files have been renamed.
-    names = [file.stem + suffix for suffix in _SUFFIXES] + [root.findtext("filename", "").strip()]
+    names = [file.stem + suffix for suffix in _SUFFIXES]
+    names += filter(None, [root.findtext("filename", "").strip()])
     path = locate(names, [*folders, file.parent])
     # Roboflow counts pixels from 1, and CVAT from 0.
     origin = "roboflow" in root.findtext("source/database", "")

@@ -55,7 +55,7 @@ def _read_dataset(class_list: Path, folder: Path) -> list[Still]:
         names = about["names"]
         pairs = names.items() if isinstance(names, dict) else enumerate(names)
         classes = {int(number): name.strip() for number, name in pairs}
-        listed = dict(_listed(about, folder))
+        listed = dict(_listed(about, class_list.parent))
     stills = []
     for picture, file in _labelled(folder).items():
         boxes = _boxes(file, classes, upright_size(picture), "kpt_shape" in about)
@@ -78,17 +78,21 @@ def _listed(about: Mapping[str, Any], folder: Path) -> Iterator[tuple[Path, str]
     splits = [(split, key) for key in about if (split := split_named([key]))]
     for split, key in sorted(splits, key=lambda each: each[0] == TRAIN):
         for entry in about[key] if isinstance(about[key], list) else filter(None, [about[key]]):
-            is_list = entry.endswith(".txt") and (folder / entry).is_file()
-            for name in filter(None, lines_of(folder / entry)) if is_list else [entry]:
-                # CVAT puts data/ before each path, and Roboflow ../ before each folder.
-                short = name.removeprefix("data/").removeprefix("../")
-                yield locate([short, name], [folder]), split
+            # Roboflow puts ../ before each folder.
+            place = locate([entry.removeprefix("../")], [folder])
+            is_list = place.suffix == ".txt" and place.is_file()
+            for line in filter(None, lines_of(place)) if is_list else ():
+                # A path may start with data/, or at the root of another computer.
+                parts = line.replace("\\", "/").strip("/").split("/")
+                yield locate(["/".join(parts[n:]) for n in range(len(parts))], [folder]), split
+            yield place, split
 
 
 def _labelled(folder: Path) -> dict[Path, Path]:
     """Return the label file of each picture. A picture of nothing need not have one."""
     files = {picture: _label_file(picture) for picture in pictures_in(folder)}
     expected = files_like(folder, "labels/**/*.txt", "obj_*_data/**/*.txt")
+    expected += files_like(folder, "*.txt") if (folder / "_darknet.labels").exists() else []
     if orphans := [f for f in set(expected) - set(files.values()) if f.name not in _CLASS_LISTS]:
         raise InputError(f"{min(orphans)}: its picture is missing; export the pictures too")
     used = {picture.parent for picture, file in files.items() if file.is_file()}

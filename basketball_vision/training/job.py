@@ -26,7 +26,9 @@ from basketball_vision.training.shots import shot_lesson
 from basketball_vision.training.views import Deck
 
 _CPU_MEMORY = 3e9
-_FINE_TUNING = {"steps": 1000, "batch": 32, "rate": 1e-4}
+_FINE_TUNING = {"steps": 200, "batch": 32, "rate": 1e-4}
+_KEPT_OF_START = 0.5
+"""With more steps, or less kept, a verifier gains little at its venue and errs more elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,7 @@ class Job:
             minutes=self.minutes,
             seed=self.seed,
             keep_statistics=self.fine_tune,
+            keep_start=_KEPT_OF_START * self.fine_tune,
         )
 
 

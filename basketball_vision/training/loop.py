@@ -51,6 +51,8 @@ class Schedule:
     """Whether to keep, as best.safetensors, the weights with the least validation loss."""
     keep_statistics: bool = False
     """Whether batch normalisation stays as it was. One venue's would not suit the old weights."""
+    keep_start: float = 0.0
+    """How far the weights go back, at the end, to those they began as. It limits forgetting."""
     seed: int = 0
 
 
@@ -90,8 +92,10 @@ def fit(
     optimiser = schedule.optimiser(network.parameters())
     checkpoint, best = folder / "checkpoint.safetensors", folder / "best.safetensors"
     folder.mkdir(parents=True, exist_ok=True)
+    start = [weight.detach().clone() for weight in network.parameters()]
     step, spent, least = _resume(network, optimiser, checkpoint)
     curves, batches = folder / "curves.csv", min(_VALIDATION_BATCHES, schedule.steps)
+    period = min(SAVE_EVERY, max(schedule.steps // 4, 50))
     if step == 0:
         curves.unlink(missing_ok=True)
         if validation:
@@ -116,7 +120,10 @@ def fit(
             step += 1
             bar.update()
             done = progress()
-            if step % SAVE_EVERY == 0 or done >= 1:
+            if done >= 1:
+                for weight, first in zip(network.parameters(), start, strict=True):
+                    weight.data.lerp_(first, schedule.keep_start)
+            if step % period == 0 or done >= 1:
                 trained = torch.stack(recent).mean().item()
                 held_out = _validate(network, validation, batches) if validation else math.nan
                 recent.clear()

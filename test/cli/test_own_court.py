@@ -8,6 +8,8 @@ import pytest
 
 from basketball_vision.cli.main import main
 from basketball_vision.datasets.clips import read_clip_labels
+from basketball_vision.datasets.formats import read_stills
+from basketball_vision.datasets.frames import frame_shown
 from basketball_vision.evaluation.conditions import CONDITIONS
 from basketball_vision.evaluation.metrics import overlap
 from basketball_vision.inference.model import SHIPPED
@@ -26,7 +28,7 @@ def clip(frames, tmp_path_factory):
 @pytest.fixture(scope="module")
 def labels(clip, tmp_path_factory):
     folder = tmp_path_factory.mktemp("labels")
-    assert run("label", clip.parent, "--out", folder) == 0
+    assert run("label", clip.parent, "--out", folder, "--cvat") == 0
     return folder
 
 
@@ -37,6 +39,15 @@ def test_labels_are_on_the_ball_and_the_hoop(labels, clip, scene):
         assert ball.live
         assert math.dist((ball.x, ball.y), scene.ball(frame)) < 3
     assert [overlap(box, scene.hoop) > 0.6 for (box,) in found.hoops.values()] == [True] * 3
+
+
+def test_the_archive_for_cvat_holds_frames_with_their_labels(labels, clip, tmp_path):
+    shutil.unpack_archive(labels / f"{clip.stem}.zip", tmp_path)
+    stills = read_stills(tmp_path)
+    assert [frame_shown(still.path, clip) for still in stills] == [0, 15, 30]
+    assert {(s.image().shape, *map(len, s.boxes.values())) for s in stills} == {
+        ((360, 640, 3), 1, 1)
+    }
 
 
 def test_label_keeps_corrected_labels_and_goes_past_a_bad_input(clip, tmp_path, capsys):
@@ -56,6 +67,7 @@ def test_a_fine_tuned_model_is_used_by_path_and_never_overwritten(clip, labels, 
     folder, config = tmp_path / "run", tmp_path / "p.yaml"
     options = clip, "--labels", labels, "--out", folder, "--fine-tune", "--steps", 3, "--threads", 1
     assert run("train", "ball_verifier", *options) == 0
+    assert "validation loss: " in capsys.readouterr().out
     trained = (folder / "model.onnx").read_bytes()
     assert trained != (SHIPPED / "ball_verifier/model.onnx").read_bytes()
     assert run("train", "ball_verifier", *options) == 1

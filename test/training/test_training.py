@@ -87,6 +87,23 @@ def test_a_killed_run_ends_with_the_same_weights(deck, tmp_path, monkeypatch):
     assert len((tmp_path / "killed/curves.csv").read_text().splitlines()) == 4
 
 
+def test_a_gentle_run_ends_half_way_and_validates_on_the_same_crops(deck, tmp_path):
+    def lesson():
+        return RECIPES["ball_proposal"].lesson(deck, 1, None)
+
+    def train(name, rate, keep_start):
+        torch.manual_seed(0)
+        schedule = loop.Schedule(2, rate, keep_statistics=True, keep_start=keep_start)
+        loop.fit(network := ProposalNetwork(), lesson(), schedule, tmp_path / name, lesson)
+        return torch.cat([weight.flatten() for weight in network.parameters()])
+
+    start, end = train("still", 0, 0), train("whole", 0.01, 0)
+    torch.testing.assert_close(train("half", 0.01, 0.5), (start + end) / 2, atol=1e-3, rtol=0)
+    assert (end - start).abs().max() > 4e-3
+    before, after = loop.validation_curve(tmp_path / "still")
+    assert before == pytest.approx(after, rel=1e-3)
+
+
 def test_targets_decode_to_the_labelled_box():
     marks = torch.tensor([[[21.5, 40, 18, 26, OBJECT], [0, 0, 0, 0, 0]]])
     cells = centre_targets(marks, torch.empty(1, 5, 8, 8), (4, 90))[0, :5].numpy()
