@@ -4,11 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from basketball_vision.datasets.clips import label_file
 from basketball_vision.datasets.pictures import fitted, locate
 from basketball_vision.datasets.reading import corners, files_like, numbers, reading_json
 from basketball_vision.datasets.stills import TRAIN, Still, split_named, split_of
-from basketball_vision.media.folders import is_recording
+from basketball_vision.media.folders import videos_in
 from basketball_vision.results import Box
 
 
@@ -16,16 +15,16 @@ def read_coco(path: Path) -> list[Still]:
     """Read a COCO file, or those in a folder."""
     if not path.is_dir():
         return _read_file(path, path.parent) if path.suffix.lower() == ".json" else []
-    files = [file for file in files_like(path, "*.json") if _is_coco(file)]
+    clips = {video.stem for video in videos_in(path)}
+    files = [f for f in files_like(path, "*.json") if _is_coco(f) and f.stem not in clips]
     return [still for file in files for still in _read_file(file, path)]
 
 
 def _is_coco(file: Path) -> bool:
     """Tell by its name, because clip labels and calibrations are JSON too."""
     name = file.stem.lower()
-    if not (name.startswith(("instances", "annotations")) or "coco" in name or split_named([name])):
-        return False
-    return file not in map(label_file, filter(is_recording, file.parent.iterdir()))
+    is_split = split_named([name]) is not None
+    return is_split or "coco" in name or name.startswith(("instances", "annotations"))
 
 
 def _read_file(file: Path, dataset: Path) -> list[Still]:

@@ -68,7 +68,7 @@ def _read_dataset(class_list: Path, folder: Path) -> list[Still]:
 def _description(class_list: Path) -> Any:
     if class_list.suffix in (".yaml", ".yml"):
         # This loader builds only text, so a class may be called "no" or "1".
-        return yaml.load(class_list.read_bytes(), yaml.BaseLoader)
+        return yaml.load(class_list.read_bytes(), yaml.BaseLoader) or {}
     lists = {file.stem: file.name for file in sorted(class_list.parent.glob("*.txt"))}
     return {**lists, "names": list(filter(None, lines_of(class_list)))}
 

@@ -148,7 +148,7 @@ def test_names_are_matched_whole():
 
 def test_a_clip_called_test_is_no_coco_file(tmp_path):
     put(tmp_path / "test.mp4", "")
-    put(tmp_path / "test.json", '{"balls": []}')
+    put(tmp_path / "labels/test.json", '{"balls": []}')
     assert read_stills(tmp_path) == []
 
 
