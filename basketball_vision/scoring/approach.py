@@ -22,6 +22,9 @@ _PATIENCE_IN_NET = 0.7
 _PATIENCE_ABOVE = 1.3
 _STUCK = 1.5
 _PATIENCE_SPENT = 3.0
+_LEAP = 0.4
+"""What moves so far at once may be the ball itself, whose path a false sighting has taken."""
+
 MOST_STEPS = 1200
 
 _WORTH_ASKING = 0.3
@@ -213,18 +216,21 @@ class Approaches:
     def _resumed(self, new: Hypothesis) -> Approach | None:
         """Return the approach of a lost ball, if `new` is that ball back from net or bounce."""
         assert new.seen is not None
-        lost = [
-            (_distance(new.seen, approach.last[1]), hypothesis)
+        before = self._open[new].last if new in self._open else None
+        settled = before is not None and _distance(new.seen, before[1]) < _LEAP
+        lost = {
+            # A ball that arrived has a better claim than something that was only ever in the net.
+            hypothesis: (not approach.came_from_above, gap)
             for hypothesis, approach in self._open.items()
             if hypothesis.seen is None
             and approach.last
             and approach.was_high
             # Something that has been around for a while only takes over a ball that arrived.
             and (new not in self._open or (approach.came_from_above and new.seen.score > _SURE))
-        ]
-        gap, hypothesis = min(lost, key=lambda entry: entry[0], default=(math.inf, new))
-        reach = 1.0 if new in self._open else min(1 + 6 * hypothesis.unseen, 2.5)
-        return self._close(hypothesis) if gap < reach else None
+            and (gap := _distance(new.seen, approach.last[1]))
+            < (1.0 if settled else min(1 + 6 * hypothesis.unseen, 2.5))
+        }
+        return self._close(min(lost, key=lost.__getitem__)) if lost else None
 
     def _close(self, hypothesis: Hypothesis) -> Approach:
         if hypothesis in self._hypotheses.alive:
