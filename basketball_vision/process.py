@@ -2,7 +2,6 @@
 
 import ctypes
 import logging
-import os
 import platform
 import warnings
 from collections.abc import Callable
@@ -13,11 +12,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def tune_process() -> None:
-    """Keep the libraries quiet and on one thread, and let glibc reuse frame-sized blocks.
-
-    Call it before ONNX Runtime is imported, which is when that begins to report to its maker.
-    """
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    """Keep the libraries quiet and on one thread, and let glibc reuse frame-sized blocks."""
     warnings.filterwarnings("ignore", module=r"PIL\.")  # A bad picture gets an error of ours.
     cv2.setNumThreads(1)
     if platform.libc_ver()[0] == "glibc":

@@ -9,7 +9,8 @@ ROOT = Path(__file__).parent.parent
 
 def test_the_wheel_holds_all_that_analyze_needs(video, tmp_path):
     source = tmp_path / "source"
-    shutil.copytree(ROOT / "basketball_vision", source / "basketball_vision")
+    for name in ("basketball_vision", "msg"):
+        shutil.copytree(ROOT / name, source / name)
     for name in ("setup.py", "pyproject.toml", "package.xml", "README.md"):
         shutil.copy(ROOT / name, source)
     build = [
@@ -26,7 +27,7 @@ def test_the_wheel_holds_all_that_analyze_needs(video, tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path)
     code = "from basketball_vision.cli import main; print(main.__file__); main.main()"
-    command = [sys.executable, "-c", code, "analyze", video, "--out", "out"]
+    command = [sys.executable, "-c", code, "analyze", video, "--out", "out", "--bag"]
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert str(tmp_path / "basketball_vision") in output
     assert "1 made, 1 missed" in output

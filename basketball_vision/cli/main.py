@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from basketball_vision.cli import analyze, benchmark, evaluate, experiment, label, train
 from basketball_vision.errors import InputError
 from basketball_vision.interruption import Interrupted, interruptible
 from basketball_vision.media.locations import redacted
@@ -42,13 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _with_commands(kind: type[argparse.ArgumentParser]) -> argparse.ArgumentParser:
-    # Only now, because these import ONNX Runtime, which must come after tune_process.
-    from basketball_vision.cli import analyze, benchmark, evaluate, label, train
-
     parser = kind(
         prog="basketball-vision", description="Ball, hoops and baskets from one ordinary camera."
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    for module in (analyze, evaluate, benchmark, label, train):
+    for module in (analyze, evaluate, benchmark, experiment, label, train):
         module.add_command(commands)
     return parser

@@ -30,7 +30,7 @@ def load_network(role: str, settings: ModelSettings) -> Network:
         kind, version = description["kind"], description["format"]
         integers = description.get("storage") == "int8"
         changed = (folder / "model.onnx").stat().st_mtime_ns
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"models.{role}: {folder} is not a model folder: {error}") from error
     if (kind, version) != (wanted, FORMAT):
         raise InputError(

@@ -38,3 +38,13 @@ def test_top_k_and_threshold_limit_the_candidates(frames):
 
     assert [count({"ball.threshold": 0.2}), count({"ball.top_k": 2})] == [3, 2]
     assert count({"ball.threshold": 1}) == 0
+
+
+def test_a_ball_that_is_never_seen_to_move_is_found(frames, scene):
+    stage, pairer = BallStage(Settings()), FramePairer()
+    empty = np.median([frame.image for frame in frames[:30:3]], axis=0).astype(np.uint8)
+    # The ball fades in too slowly to count as motion, so only a search of everything sees it.
+    for n in range(60):
+        image = cv2.addWeighted(empty, 1 - min(n / 40, 1), frames[15].image, min(n / 40, 1), 0)
+        result = stage.process(pairer.pair(Frame(image, n / 30, n)))
+    assert (result.candidates[0].x, result.candidates[0].y) == pytest.approx(scene.ball(15), abs=3)

@@ -58,3 +58,14 @@ def test_nothing_to_measure_is_no_figure():
     assert BallTally().true_positive_rate(0.05) is None
     assert HoopTally().average_precision() is None
     assert ShotTally().accuracy() is None
+
+
+@pytest.mark.parametrize(
+    ("k", "rates"), [(1, [0.5, 0.5, 0.5]), (2, [0.5, 1, 1]), (3, [0.5, 0.5, 1])]
+)
+def test_a_larger_k_finds_more_balls_for_more_false_picks(k, rates):
+    ball, tally = Ball(100, 100, 20, "held"), BallTally(k=k)
+    tally.add([ball], [Candidate(x, 100, 20, s) for x, s in ((5, 0.8), (100, 0.5))], None)
+    found = [Candidate(x, 100, 20, s) for x, s in ((100, 0.9), (5, 0.7), (50, 0.6))]
+    tally.add([ball], found, None)
+    assert [tally.true_positive_rate(f) for f in (0.5, 1, 1.5)] == rates
