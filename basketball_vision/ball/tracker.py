@@ -20,13 +20,15 @@ _FAST = 10.0
 
 _LIKELY = 0.07
 _TRUST_GAIN = 6.0
-_LEAST_TRUST, _MOST_TRUST = 0.3, 6.0
-"""Each moment with a sure ball earns seconds in which a likely one will do: a game is on."""
+_BRIEF_TRUST, _LEAST_TRUST, _MOST_TRUST = 0.1, 0.3, 6.0
+"""Each moment with a sure, moving ball earns seconds in which a likely one will do: a game is on.
+The next scene after a cut may be no game, so it starts again.
+"""
 
 _LOYALTY = 1.25
 _PRESENT = 0.5
 _IDLE = 0.03
-_MOVING = 0.45
+_MOVING, _IN_PLAY = 0.45, 0.6
 _MOST_EXPECTED = 3
 
 
@@ -63,6 +65,7 @@ class Tracker:
         elapsed, self._time = max(pair.time - self._time, 0.0), pair.time
         if pair.previous is None:
             self._hypotheses.alive.clear()
+            self._trust = min(self._trust, _LEAST_TRUST)
         for belief in self._beliefs.values():
             belief.settle()
         self._hypotheses.update(candidates, pair.interval, settings.coast_time, pair.shift)
@@ -75,9 +78,12 @@ class Tracker:
             self._referee.consult(pair, elapsed, in_play, settings.second_opinions)
             approved = [each for each in in_play if each.approved]
         self._trust -= elapsed
-        if any(_is_sure(b) or (self._trust > 0 and b.lately > _STILL_SURE) for b in approved):
+        sure = [b for b in approved if _is_sure(b) or (self._trust > 0 and b.lately > _STILL_SURE)]
+        if any(each.activity > _IN_PLAY for each in sure):
             earned = self._trust + _TRUST_GAIN * pair.interval
             self._trust = min(max(earned, _LEAST_TRUST), _MOST_TRUST)
+        elif sure:
+            self._trust = max(self._trust + elapsed, _BRIEF_TRUST)
         contenders = [each for each in in_play if each.lately > _LIKELY or each is self._chosen]
         self._chosen = max(contenders, key=self._claim) if contenders and self._trust > 0 else None
         return _track(self._chosen) if self._chosen else None
