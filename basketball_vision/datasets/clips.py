@@ -7,6 +7,9 @@ from typing import Any
 from basketball_vision.datasets.reading import box_at, corners, numbers, reading_json
 from basketball_vision.results import Box
 
+FORMAT = 1
+"""That of a file which states none, too."""
+
 STATES = ("flight", "held", "dribble", "live", "rest")
 """`live` is any of the three before it."""
 
@@ -79,6 +82,8 @@ def label_file(clip: Path, folder: Path | None = None) -> Path:
 def read_clip_labels(path: Path) -> ClipLabels:
     """Read the JSON file that goes with a clip."""
     with reading_json(path) as document:
+        if (version := document.get("format", FORMAT)) != FORMAT:
+            raise ValueError(f"it has format {version}, and this release reads {FORMAT}")
         balls = {
             int(entry["frame"]): list(map(_ball, entry["balls"]))
             for entry in document.get("balls", [])

@@ -17,7 +17,7 @@ from basketball_vision.evaluation.conditions import CONDITIONS
 from basketball_vision.evaluation.framing import WITH_FLOORS, FramingTally
 from basketball_vision.evaluation.metrics import (
     BallTally,
-    HoopTally,
+    BoxTally,
     ShotPair,
     ShotTally,
     followed_share,
@@ -66,7 +66,7 @@ class Measurement:
 
     figures: list[Figure] = field(default_factory=list)
     balls: BallTally = field(default_factory=BallTally)
-    hoops: HoopTally = field(default_factory=HoopTally)
+    hoops: BoxTally = field(default_factory=BoxTally)
     shots: ShotTally = field(default_factory=ShotTally)
     wrong_hoops: list[tuple[str, int, Sequence[Box], Sequence[Hoop]]] = field(default_factory=list)
     """Each picture with a missed or false hoop: file, frame, labels and results."""
@@ -117,7 +117,7 @@ def measure_clips(clips: Sequence[Path], trial: Trial, folder: Path | None = Non
         (balls.true_positive_rate(0.05), *live),
         (balls.true_positive_rate(0.33), *live),
         (followed_share(balls.live_frames), *live),
-        (found.hoops.average_precision(), found.hoops.hoops, "hoops"),
+        (found.hoops.average_precision(), found.hoops.labelled, "hoops"),
         (shots.basket_f1(), outcomes.count("made"), "baskets"),
         (shots.accuracy(), len(outcomes), "shots"),
     )
@@ -221,7 +221,7 @@ def _measure_stills(path: Path, stills: Sequence[Still], trial: Trial) -> Measur
             hoops = HoopStage(settings).process(pair, settings)
             found.add_hoops(still.path, 0, still.boxes["hoop"], hoops)
         precision = found.hoops.average_precision()
-        found.figures.append(Figure("hoop AP50", precision, found.hoops.hoops, "hoops"))
+        found.figures.append(Figure("hoop AP50", precision, found.hoops.labelled, "hoops"))
     if with_people:
         measured = person_precision(_progress(with_people, "picture"), settings)
         found.figures.append(Figure("person AP50", *measured, "people"))

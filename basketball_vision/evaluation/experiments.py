@@ -12,7 +12,7 @@ import numpy as np
 from basketball_vision.ball.ballseg import BallSeg, candidates_in
 from basketball_vision.datasets.clips import Ball, label_file, read_clip_labels
 from basketball_vision.datasets.stills import Still
-from basketball_vision.evaluation.metrics import BallTally, HoopTally, precision_curve
+from basketball_vision.evaluation.metrics import BallTally, BoxTally, precision_curve
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePair, FramePairer
 from basketball_vision.hoop.bsd import FirstFrameHoops
@@ -132,7 +132,7 @@ def _random_crop(random: Random, picture: Pyramid, ball: Ball) -> Window:
 
 def input_size(stills: Iterable[Still], settings: Settings) -> Findings:
     """BSD's table 3: the hoop detector's AP50 at each input size."""
-    network, tallies = load_network("bsd_hoop", settings.models), {n: HoopTally() for n in _SIZES}
+    network, tallies = load_network("bsd_hoop", settings.models), {n: BoxTally() for n in _SIZES}
     for still in stills:
         pair = FramePairer().pair(Frame(still.image(), 0.0))
         for size, tally in tallies.items():
@@ -142,7 +142,7 @@ def input_size(stills: Iterable[Still], settings: Settings) -> Findings:
                 still.boxes["hoop"], FirstFrameHoops(network, bsd).update(pair, settings.hoop)
             )
     rows = {f"{size} px": {"AP50": tally.average_precision()} for size, tally in tallies.items()}
-    curves = {f"{n} px": precision_curve(t.detections, t.hoops) for n, t in tallies.items()}
+    curves = {f"{n} px": precision_curve(t.detections, t.labelled) for n, t in tallies.items()}
     return Findings(rows, curves, ("recall", "precision"), 1)
 
 

@@ -9,6 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from basketball_vision.datasets.clips import Ball
+from basketball_vision.inference.centre_map import Peak
 from basketball_vision.results import Box, Candidate, FrameResult, Hoop, Shot, Track, overlap
 
 PAIRING_WINDOW = 1.5
@@ -111,32 +112,37 @@ def reliability(scored: Sequence[tuple[float, bool]]) -> list[tuple[float, int, 
 
 
 @dataclass
-class HoopTally:
+class BoxTally:
     """Average precision at IoU 0.5."""
 
-    hoops: int = 0
+    least_width: float = LEAST_HOOP_WIDTH
+    """Narrower boxes count neither way."""
+    labelled: int = 0
     detections: list[tuple[float, bool]] = field(default_factory=list)
 
-    def add(self, boxes: Sequence[Box], hoops: Iterable[Hoop]) -> bool:
+    def add(self, boxes: Sequence[Box], found: Iterable[Hoop | Peak]) -> bool:
         """Score one labelled picture, and tell whether all was right in it."""
-        self.hoops += sum(map(_counts, boxes))
+        self.labelled += sum(map(self._counts, boxes))
         free, earlier = list(boxes), len(self.detections)
-        for hoop in sorted(hoops, key=lambda hoop: -hoop.score):
-            best = max(free, key=lambda box: overlap(box, hoop.box), default=None)
-            if best is not None and overlap(best, hoop.box) >= 0.5:
+        for one in sorted(found, key=lambda one: -one.score):
+            best = max(free, key=lambda box: overlap(box, one.box), default=None)
+            if best is not None and overlap(best, one.box) >= 0.5:
                 free.remove(best)
-                if _counts(best):
-                    self.detections.append((hoop.score, True))
-            elif _counts(hoop.box):
-                self.detections.append((hoop.score, False))
-        return all(hit for _, hit in self.detections[earlier:]) and not any(map(_counts, free))
+                if self._counts(best):
+                    self.detections.append((one.score, True))
+            elif self._counts(one.box):
+                self.detections.append((one.score, False))
+        return all(hit for _, hit in self.detections[earlier:]) and not any(map(self._counts, free))
 
     def average_precision(self) -> float | None:
         """Return the all-point average precision."""
-        curve = [(0.0, 1.0), *precision_curve(self.detections, self.hoops)]
+        curve = [(0.0, 1.0), *precision_curve(self.detections, self.labelled)]
         recall, precision = np.array(curve).T
         envelope = np.maximum.accumulate(precision[::-1])[::-1]
-        return float(np.diff(recall) @ envelope[1:]) if self.hoops else None
+        return float(np.diff(recall) @ envelope[1:]) if self.labelled else None
+
+    def _counts(self, box: Box) -> bool:
+        return box[2] - box[0] >= self.least_width
 
 
 def hoops_in_force(results: Sequence[FrameResult], frame: int) -> tuple[Hoop, ...]:
@@ -210,10 +216,6 @@ class ShotTally:
 def share(part: float, whole: int) -> float | None:
     """Return the ratio, or None where there was nothing to measure."""
     return part / whole if whole else None
-
-
-def _counts(box: Box) -> bool:
-    return box[2] - box[0] >= LEAST_HOOP_WIDTH
 
 
 def _gap(point: Candidate | Track, ball: Ball) -> float:

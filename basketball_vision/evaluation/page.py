@@ -39,17 +39,19 @@ def _section(name: str, found: Measurement, topic: str) -> dict[str, Any]:
     curves = [
         ("Ball ROC", "false picks a frame", "TPR", 0.5, balls.roc() if balls.frames else []),
         ("Ball precision", *recall, precision_curve(balls.picks(), len(balls.live_frames))),
-        ("Hoop precision", *recall, precision_curve(hoops.detections, hoops.hoops)),
+        ("Hoop precision", *recall, precision_curve(hoops.detections, hoops.labelled)),
     ]
     shots_by_clip = defaultdict(list)
     for pair in found.shots.pairs:
         shots_by_clip[Path(pair.place[0]).name].append(pair.right)
+    # A set of pictures has no clips, no states and no track.
+    on_clips = balls.live_frames and "followed" in (figure.name for figure in found.figures)
     return {
         "name": name,
         "figures": found.figures,
         "curves": [curve for curve in curves if curve[-1]],
-        "groups": {by: _groups(found, key) for by, key in _GROUPINGS.items() if balls.live_frames},
-        "shots_by_clip": shots_by_clip if balls.frames or hoops.hoops else {},
+        "groups": {by: _groups(found, key) for by, key in _GROUPINGS.items() if on_clips},
+        "shots_by_clip": shots_by_clip if balls.frames or hoops.labelled else {},
         "reliability": {what: reliability(each) for what, each in scored.items() if each},
         "failures": failure_pictures(found, topic),
     }

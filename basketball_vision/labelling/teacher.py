@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from basketball_vision.datasets.clips import FORMAT
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePairer
 from basketball_vision.inference.model import load_network
@@ -18,4 +19,5 @@ def label_frames(frames: Iterable[Frame], settings: Settings) -> dict[str, Any]:
     examiner = Examiner(*(load_network(role, settings.models) for role in roles))
     hoops = HoopLabeller(load_network("hoop", settings.models), settings.hoop.search_size)
     sightings = list(examiner.examine(hoops.watching(map(FramePairer().pair, frames))))
-    return {"labeller": "model", "balls": ball_entries(sightings), "hoops": list(hoops.entries())}
+    entries = {"balls": ball_entries(sightings), "hoops": list(hoops.entries())}
+    return {"format": FORMAT, "labeller": "model", **entries}

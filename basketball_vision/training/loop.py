@@ -63,7 +63,7 @@ def training_device() -> torch.device:
 
 def half_precision(inputs: Tensor) -> torch.autocast:
     """Return a context in which networks run in bfloat16, if the device of `inputs` has it."""
-    native = inputs.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    native = inputs.is_cuda or torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(inputs.device.type, torch.bfloat16, enabled=native)
 
 

@@ -3,7 +3,7 @@ import pytest
 from basketball_vision.datasets.clips import Ball
 from basketball_vision.evaluation.metrics import (
     BallTally,
-    HoopTally,
+    BoxTally,
     ShotTally,
     hoops_in_force,
     reliability,
@@ -31,7 +31,7 @@ def test_reliability_is_by_fifths():
 
 def test_hoop_average_precision():
     a, b, missed, tiny = (0, 0, 40, 40), (100, 0, 140, 40), (200, 0, 240, 40), (300, 0, 320, 20)
-    tally = HoopTally()
+    tally = BoxTally()
     found = [(tiny, 0.99), ((400, 0, 420, 20), 0.95), (a, 0.9), (a, 0.8), ((105, 0, 145, 40), 0.7)]
     tally.add([a, b, missed, tiny], [Hoop(0, box, score) for box, score in found])
     assert tally.average_precision() == pytest.approx((1 + 2 / 3) / 3)
@@ -56,7 +56,7 @@ def test_shots_pair_nearest_first():
 
 def test_nothing_to_measure_is_no_figure():
     assert BallTally().true_positive_rate(0.05) is None
-    assert HoopTally().average_precision() is None
+    assert BoxTally().average_precision() is None
     assert ShotTally().accuracy() is None
 
 

@@ -3,13 +3,12 @@ import copy
 import numpy as np
 import pytest
 
-from basketball_vision.evaluation.metrics import overlap
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePairer
 from basketball_vision.hoop.cache import HoopCache
 from basketball_vision.hoop.stage import HoopStage
 from basketball_vision.inference.model import load_network
-from basketball_vision.results import Hoop
+from basketball_vision.results import Hoop, overlap
 from basketball_vision.settings import HoopSettings, ModelSettings, Settings
 
 
