@@ -22,7 +22,9 @@ class VideoSettings(Section):
     source: str = setting("", "Video file, stream URL or rosbag2; empty for the built-in scene.")
     topic: str = setting("", "The image topic of a bag that has several.")
     rate: float = setting(1.0, "Playback speed, unless lossless.", "x", (0.01, 100))
-    loop: bool = setting(False, "Start again at the end. Stamps keep increasing.")
+    loop: bool = setting(
+        False, "Start again at the end, after a gap of a second. Stamps keep increasing."
+    )
     lossless: bool = setting(False, "Send each image once every node has handled the last.")
     clock: bool = setting(False, "Publish the images' stamps on /clock.")
     frame_id: str = setting("camera_optical_frame", "For images whose source names no frame.")
@@ -56,6 +58,18 @@ class ClipSettings(Section):
 
 
 @dataclass(frozen=True)
+class JournalSettings(Section):
+    """How scoring_node keeps the score on disk."""
+
+    folder: str = setting(
+        "", "Each namespace gets a folder here; empty for `$ROS_HOME/basketball_vision/scores`."
+    )
+    game: str = setting(
+        "", "Resume the last game of this name. The launch files set it, anew for each launch."
+    )
+
+
+@dataclass(frozen=True)
 class NodeSettings(Settings):
     """Every parameter of every node."""
 
@@ -64,6 +78,7 @@ class NodeSettings(Settings):
     video: VideoSettings = field(default_factory=VideoSettings)
     overlay: OverlaySettings = field(default_factory=OverlaySettings)
     clips: ClipSettings = field(default_factory=ClipSettings)
+    journal: JournalSettings = field(default_factory=JournalSettings)
 
 
 _ANALYSING = "input.", "models.backend", "models.threads"
@@ -71,7 +86,7 @@ _PREFIXES = {
     "ball_node": (*_ANALYSING, "models.ball_", "ball.", "court.", "geometry."),
     "scoring_node": (
         *(*_ANALYSING, "models.ball_", "models.hoop", "models.shot"),
-        *("hoop.", "scoring."),
+        *("hoop.", "scoring.", "journal."),
     ),
     "player_node": (*_ANALYSING, "models.player", "players.", "court.polygon"),
     "director_node": ("input.", "director.", "head.", "geometry.rectified"),

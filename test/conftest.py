@@ -20,6 +20,12 @@ if os.environ.get("ROS_DISTRO") == "humble":
     os.environ["ROS_LOCALHOST_ONLY"] = "1"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def ros_home(tmp_path_factory):
+    """Logs and scores stay out of the user's home folder."""
+    os.environ["ROS_HOME"] = str(tmp_path_factory.mktemp("ros_home"))
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = Path(os.environ.get("BASKETBALL_DATA", Path(__file__).parents[2] / "shared/data"))

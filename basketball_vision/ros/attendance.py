@@ -31,6 +31,12 @@ class Attendance:
         topic = self._node.resolve_topic_name("playback")
         return bool(self._playback.lossless and self._node.count_publishers(topic))
 
+    @property
+    def replay(self) -> str:
+        """What tells the replay that is on from any other; empty if there is none, or several."""
+        found = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name("playback"))
+        return bytes(found[0].endpoint_gid).hex() if len(found) == 1 else ""
+
     def handled(self, header: Any, rejected: bool = False) -> None:
         """Report an image."""
         if self._progress.finished and not rejected:

@@ -22,9 +22,16 @@ class Audience:
         self._stamp: Any = None
         self._answered: set[str] = set()
         self._listening_since: float | None = None
+        self._settled = 0.0
 
     def note(self, progress: Progress) -> None:
         """Take a node's report."""
+        if self._stamp is not None and not progress.received:
+            # It must not miss the next image too, while its topics are being discovered.
+            self._settled = time.monotonic() + _DISCOVERY_TIME
+            if progress.node in self._latest:
+                # It has been restarted, and others may wait in vain for its last result.
+                self._answered.update(self._latest)
         self._latest[progress.node] = progress
         # A node that has only just come never got the image, and must not be waited for.
         if progress.header.stamp == self._stamp or not progress.received:
@@ -48,7 +55,7 @@ class Audience:
 
     def behind(self) -> str:
         """Return who has yet to handle that image, or nothing."""
-        return self._others(self._answered)
+        return self._others(self._answered) or "discovery" * (time.monotonic() < self._settled)
 
     def unfinished(self) -> str:
         """Return who has yet to send its last results, or nothing."""

@@ -9,9 +9,9 @@ from basketball_vision.ball.stage import BallStage
 from basketball_vision.frame import Frame
 from basketball_vision.msg import BallCandidates, BallTrack
 from basketball_vision.ros import conversion, transport
-from basketball_vision.ros.camera_info_input import follow_camera_info
+from basketball_vision.ros.camera_info_input import CameraInfoInput
 from basketball_vision.ros.image_node import ImageNode
-from basketball_vision.ros.managed_node import run
+from basketball_vision.ros.running import run
 
 
 class BallNode(ImageNode):
@@ -30,7 +30,7 @@ class BallNode(ImageNode):
         self._pose = self.publisher(
             stack, PoseWithCovarianceStamped, "ball/pose", transport.RESULTS
         )
-        follow_camera_info(self, stack, self._stage.calibration)
+        self._camera_info = CameraInfoInput(self, stack, self._stage.calibration)
 
     def process(self, frame: Frame) -> None:
         """Publish the frame's results."""
@@ -46,6 +46,11 @@ class BallNode(ImageNode):
         if self._heatmap.get_subscription_count():
             heat = self._stage.heatmap(self.pair)
             self._heatmap.publish(conversion.image_message(self.header, heat))
+
+    def work(self) -> float:
+        """Look out for a calibration too."""
+        self._camera_info.poll()
+        return super().work()
 
     def status(self) -> tuple[str, str]:
         """Add a camera_info that cannot be used."""

@@ -30,7 +30,8 @@ from basketball_vision.media.images import stamp_of
 from basketball_vision.media.inputs import open_source
 from basketball_vision.media.stamps import SECOND
 from basketball_vision.ros import conversion, transport
-from basketball_vision.ros.managed_node import start_ros
+from basketball_vision.ros.home import use_temporary_home
+from basketball_vision.ros.running import start_ros
 
 _RATE = 30
 _FRAMES = 150
@@ -159,6 +160,7 @@ def _images(location: str, size: int | None) -> list[Image]:
 
 def main() -> int:
     """Time a bare subscriber, and then ball_node and scoring_node."""
+    use_temporary_home()
     stopped = start_ros()
     if sys.argv[1:2] == ["bare_subscriber"]:
         _bare_subscriber(stopped)

@@ -1,4 +1,4 @@
-"""`make demo`: start the nodes play a scene, print its shots, and write a report."""
+"""`make demo`: start the nodes, play a scene, print its shots, and write a report."""
 
 import argparse
 import os
@@ -20,12 +20,13 @@ from basketball_vision import msg
 from basketball_vision.analysis import Analysis
 from basketball_vision.errors import InputError
 from basketball_vision.media.inputs import open_source
-from basketball_vision.media.locations import input_stem
+from basketball_vision.media.locations import input_stem, is_url
 from basketball_vision.media.stamps import SECOND, nanoseconds
 from basketball_vision.node_settings import SHARING_NODES
 from basketball_vision.paths import free_path
 from basketball_vision.ros import conversion, transport
-from basketball_vision.ros.managed_node import start_ros
+from basketball_vision.ros.home import use_temporary_home
+from basketball_vision.ros.running import start_ros
 from basketball_vision.settings import Settings
 from basketball_vision.simulation.scene import RenderedScene
 
@@ -152,6 +153,7 @@ def main() -> int:
         print(
             "The built-in scene holds:", ", ".join(shot.outcome for shot in RenderedScene().shots)
         )
+    use_temporary_home()
     stopped = start_ros()
     spectator = Spectator(f"demo_{os.getpid()}")
     succeeded = _play(spectator, parameters, stopped)
@@ -162,7 +164,7 @@ def main() -> int:
     spectator.destroy_node()
     rclpy.try_shutdown()
     # A stream cannot be read a second time.
-    if succeeded and "://" not in source:
+    if succeeded and not is_url(source):
         succeeded = _report(source, arguments.out, stem)
     return 0 if succeeded else 1
 

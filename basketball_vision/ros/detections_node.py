@@ -9,7 +9,8 @@ from basketball_vision import msg
 from basketball_vision.errors import InputError
 from basketball_vision.results import Box
 from basketball_vision.ros import conversion, transport
-from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode, run
+from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode
+from basketball_vision.ros.running import run
 
 _Found = Iterable[tuple[int, Box, float]]
 """Id, box and score."""

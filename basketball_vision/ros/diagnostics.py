@@ -1,4 +1,4 @@
-"""A node's rate, latency and losses, once a second (REP 107)."""
+"""A node's rate, latency and losses, once a second (REP 107) and when a problem begins."""
 
 import time
 
@@ -18,7 +18,7 @@ class Diagnostics:
         self._since = time.monotonic()
         self._timings: list[tuple[float, float]] = []
         self._totals = {"frames": 0, "dropped": 0, "rejected": 0}
-        self._trouble = ""
+        self._trouble = self._problem = ""
 
     def processed(self, processing: float, latency: float) -> None:
         """Count a frame that took `processing` seconds, and was done `latency` after sending."""
@@ -33,7 +33,8 @@ class Diagnostics:
     def publish_if_due(self, subject: str, idle: str, problem: str) -> None:
         """Report on `subject`. `idle` says why the node rests, and `problem` what is wrong."""
         now = time.monotonic()
-        if now - self._since < _PERIOD:
+        begins, self._problem = problem and not self._problem, problem
+        if now - self._since < _PERIOD and not begins:
             return
         processing, latency = zip(*self._timings or [(0.0, 0.0)], strict=True)
         figures = {
@@ -43,7 +44,7 @@ class Diagnostics:
             "latency_max_ms": 1000 * max(latency),
             **self._totals,
         }
-        warning = "" if idle else problem or self._trouble
+        warning = "" if idle else "; ".join(filter(None, (problem, self._trouble)))
         status = DiagnosticStatus(
             level=DiagnosticStatus.WARN if warning else DiagnosticStatus.OK,
             name=f"{self._node.get_namespace().rstrip('/')}/{self._node.get_name()}",

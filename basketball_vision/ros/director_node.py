@@ -14,11 +14,12 @@ from basketball_vision.production.director import Director
 from basketball_vision.results import Framing
 from basketball_vision.ros import conversion, transport
 from basketball_vision.ros.attendance import Attendance
-from basketball_vision.ros.camera_info_input import follow_camera_info
+from basketball_vision.ros.camera_info_input import CameraInfoInput
 from basketball_vision.ros.framed_output import FramedOutput
 from basketball_vision.ros.head_link import HeadLink
 from basketball_vision.ros.joining import Join, ResultInput
-from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode, run
+from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode
+from basketball_vision.ros.running import run
 
 _PATIENCE = 0.04
 """How long a track waits for the players and hoops of its image. After that, older ones serve."""
@@ -36,7 +37,7 @@ class DirectorNode(ManagedNode):
         self._director, self._stamps = Director(self.settings), StampClock()
         self._output = self.publisher(stack, msg.Framing, "framing", transport.RESULTS)
         self._head = HeadLink(self, stack)
-        follow_camera_info(self, stack, self._director.calibration)
+        self._camera_info = CameraInfoInput(self, stack, self._director.calibration)
 
     def activate(self, stack: ExitStack) -> None:
         """Listen to the results."""
@@ -67,6 +68,7 @@ class DirectorNode(ManagedNode):
         if self._attendance:
             self._attendance.finish_if_ended(lambda: None)
         self._picture.poll()
+        self._camera_info.poll()
         self.warn_once(self.status()[1])
         return _PATIENCE / 2 if self._tracks.waiting else POLL_PERIOD
 

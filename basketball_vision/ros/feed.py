@@ -13,7 +13,7 @@ from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePair, FramePairer
 from basketball_vision.media.images import decode_image, stamp_of
-from basketball_vision.media.stamps import StampClock
+from basketball_vision.media.stamps import SECOND, StampClock
 from basketball_vision.ros.image_input import ImageInput
 
 
@@ -74,7 +74,7 @@ class Feed:
         except InputError as error:
             frame = error
         else:
-            moment = self._stamps.time(stamp_of(message), time.monotonic_ns())
+            moment = self._stamps.time(stamp_of(message), round(sent * SECOND))
             frame, self._frames = Frame(image, moment, self._frames), self._frames + 1
         delivery = Delivery(message.header, frame, lost, sent, self._pairer)
         for _, take in self._listeners.values():

@@ -1,10 +1,8 @@
 """highlight_node: images and shots in; a video clip of each basket out."""
 
-import os
 import time
 from collections import deque
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 from std_msgs.msg import String
@@ -17,8 +15,9 @@ from basketball_vision.msg import Shot
 from basketball_vision.production.clip_writer import ClipWriter
 from basketball_vision.production.highlights import HighlightBuffer
 from basketball_vision.ros import transport
+from basketball_vision.ros.home import folder_of
 from basketball_vision.ros.image_node import ImageNode
-from basketball_vision.ros.managed_node import run
+from basketball_vision.ros.running import run
 
 
 class HighlightNode(ImageNode):
@@ -29,8 +28,7 @@ class HighlightNode(ImageNode):
     def configure(self, stack: ExitStack) -> None:
         """Open the folder."""
         clips = self.settings.clips
-        home = Path(os.environ.get("ROS_HOME") or "~/.ros", "basketball_vision/highlights")
-        folder = Path(clips.folder or home, self.get_namespace().strip("/")).expanduser().absolute()
+        folder = folder_of(self, clips.folder, "highlights")
         self._buffer = HighlightBuffer(self.settings.highlights)
         self._writer = ClipWriter(folder, clips.keep_free)
         stack.callback(self._writer.close)

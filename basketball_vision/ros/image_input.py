@@ -8,7 +8,7 @@ from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-from rclpy.subscription import Subscription
+from rclpy.subscription import Subscription, SubscriptionEventCallbacks
 from sensor_msgs.msg import CompressedImage, Image
 
 from basketball_vision.media.images import stamp_of
@@ -16,6 +16,7 @@ from basketball_vision.media.stamps import SECOND
 
 _SILENCE = 4.0
 _LOOK_PERIOD = 0.2
+_FLOWING_LOOK_PERIOD = 2.0
 _IMAGE_TYPES = {"sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"}
 _OUR_OWN = ("/ball/heatmap", "/overlay/image", "/framing/image", "/players/heatmap")
 
@@ -27,14 +28,15 @@ class ImageInput:
         """Call `deliver` with each message, the number lost before it, and its age in seconds."""
         self._node, self._queue, self._deliver = node, queue, deliver
         # Resolved first, so that a remapping of `image` carries over to the compressed topic.
-        self._base: str = node.resolve_topic_name("image")
+        base: str = node.resolve_topic_name("image")
+        self._topics = base, f"{base}/compressed"
         self._subscription: Any = None
         self._heard = self._looked = time.monotonic()
         self._number: int | None = None
         self._stamp: int | None = None
         self._periods: deque[int] = deque(maxlen=30)
         self.problem = ""
-        self._subscribe(self._base, Image, reliable=True)
+        self._subscribe(base, Image, reliable=True)
 
     @property
     def silence(self) -> float:
@@ -46,21 +48,18 @@ class ImageInput:
         self._node.destroy_subscription(self._subscription)
 
     def poll(self) -> None:
-        """While no images come, look for another way to get them, and say so if there is none."""
-        if self.silence < _LOOK_PERIOD or time.monotonic() - self._looked < _LOOK_PERIOD:
+        """Look for a better way to get the images, and say so if none come."""
+        flowing = self.silence < _LOOK_PERIOD
+        if time.monotonic() - self._looked < (_FLOWING_LOOK_PERIOD if flowing else _LOOK_PERIOD):
             return
         self._looked = time.monotonic()
-        for topic in (self._base, f"{self._base}/compressed"):
-            found = self._node.get_publishers_info_by_topic(topic)
-            if found := [each for each in found if each.topic_type in _IMAGE_TYPES]:
-                kind = CompressedImage if "Compressed" in found[0].topic_type else Image
-                reliable = all(
-                    p.qos_profile.reliability == ReliabilityPolicy.RELIABLE for p in found
-                )
-                if (topic, kind, reliable) != (self.topic, self._kind, self.reliable):
-                    self.close()
-                    self._subscribe(topic, kind, reliable)
-                break
+        offers = [offer for topic in self._topics if (offer := self._offer(topic))]
+        # A publisher may be silent, or dead and not yet forgotten, so each topic gets its turn.
+        in_vain = min(self.silence, self._looked - self._subscribed) > _SILENCE
+        offers.sort(key=lambda offer: (offer[0] == self.topic) == in_vain)
+        if offers and offers[0] != (self.topic, self._kind, self.reliable):
+            self.close()
+            self._subscribe(*offers[0])
         if self.silence > _SILENCE:
             others = [
                 name
@@ -71,14 +70,28 @@ class ImageInput:
             ]
             self.problem = f"no images on {self.topic}; image topics: {', '.join(others) or 'none'}"
 
+    def _offer(self, topic: str) -> tuple[str, type, bool] | None:
+        """Return how to subscribe so as to hear every image on a topic, if it has any."""
+        everyone = self._node.get_publishers_info_by_topic(topic)
+        found = [each for each in everyone if each.topic_type in _IMAGE_TYPES]
+        if not found:
+            return None
+        reliable = all(p.qos_profile.reliability == ReliabilityPolicy.RELIABLE for p in found)
+        return topic, CompressedImage if "Compressed" in found[0].topic_type else Image, reliable
+
     def _subscribe(self, topic: str, kind: type, reliable: bool) -> None:
+        self._subscribed = time.monotonic()
         self.topic, self._kind, self.reliable, self._number = topic, kind, reliable, None
         policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
         # Humble does not pass a message's number and time of sending to the callback.
         informed = hasattr(Subscription, "CallbackType")
         callback = self._receive if informed else lambda message: self._receive(message, {})
         qos = QoSProfile(depth=self._queue, reliability=policy)
-        self._subscription = self._node.create_subscription(kind, topic, callback, qos)
+        # rclpy would warn that nothing will come from a best-effort camera, which `poll` mends.
+        quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+        self._subscription = self._node.create_subscription(
+            kind, topic, callback, qos, event_callbacks=quiet
+        )
 
     def _receive(self, message: Any, info: dict[str, Any]) -> None:
         sent = info.get("source_timestamp")

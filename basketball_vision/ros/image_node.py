@@ -23,6 +23,7 @@ class ImageNode(ManagedNode):
         self.header = Header()
         """The last usable image's."""
         self._feed = feed or Feed()
+        self._delivery: Delivery | None = None
         self._unfinished = self._flowing = False
 
     def process(self, frame: Frame) -> None:
@@ -32,6 +33,7 @@ class ImageNode(ManagedNode):
     @property
     def pair(self) -> FramePair:
         """The frame that is being processed, with the one before it."""
+        assert self._delivery
         return self._delivery.pair
 
     def stall(self) -> None:
@@ -77,6 +79,7 @@ class ImageNode(ManagedNode):
             self.header, self._delivery = delivery.header, delivery
             self._unfinished = self._flowing = True
             self.process(delivery.frame)
+            self._delivery = None  # It holds the frame before, which is no longer needed.
             self.diagnostics.processed(time.monotonic() - began, time.monotonic() - delivery.sent)
         self.attendance.handled(delivery.header, isinstance(delivery.frame, InputError))
 

@@ -1,20 +1,21 @@
 """What the launch files share."""
 
 import re
+import uuid
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from launch.actions import DeclareLaunchArgument, EmitEvent, OpaqueFunction, Shutdown
-from launch.events.process import ShutdownProcess
-from launch.logging import get_logger
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from basketball_vision.errors import InputError
+from basketball_vision.media.locations import is_url
 from basketball_vision.node_settings import SHARING_NODES, NodeSettings, belongs_to, is_built_in
+from basketball_vision.ros.supervision import Supervisor
 from launch import LaunchDescription
 
 _OPTIONAL_NODES = {
@@ -28,6 +29,7 @@ _SHARED = {
     "namespace": ("", "Namespace of the camera's nodes and result topics."),
     "params_file": ("", "Parameter file for the nodes."),
     **{name: ("false", f"Start {node}.") for name, node in _OPTIONAL_NODES.items()},
+    "game": ("", "A name for the game. A later launch with the same name resumes its score."),
     "one_process": ("false", "Run the nodes that analyse images in one process, to save CPU."),
 }
 _REMAPPINGS = {"image": "image", "joint_states": "joint_states", "head": "head/commands"}
@@ -56,11 +58,16 @@ def describe(
 
     def nodes(context: Any) -> list[Any]:
         given = context.launch_configurations
+        for name in {*arguments, *own, *shared}:
+            # It would be shown, password and all, in an error or on a node's command line.
+            if is_url(given[name]) and parameters.get(name) != "video.source":
+                raise InputError(f"{name}: a stream's URL belongs in the argument video")
         values: dict[str, Any] = {
             target: _typed(context, name, type(_DESCRIPTIONS[target].default))
             for name, target in parameters.items()
             if given[name]
         }
+        values["journal.game"] = given["game"] or uuid.uuid4().hex
         if values.get("video.clock"):
             values["use_sim_time"] = True
         elif given.get("use_sim_time"):
@@ -68,15 +75,17 @@ def describe(
         # Of the launch files that have no `image`, a recording is the only possible camera.
         if "video.source" in parameters.values() and "image" not in own:
             values.setdefault("video.source", "")
+        supervisor = Supervisor()
         if "cameras" not in own:
             remappings = [(to, given[name]) for name, to in _REMAPPINGS.items() if name in own]
-            return _camera(context, given["namespace"], values, remappings, _end_launch)
-        running: dict[str, list[Any]] = {}
+            watch = partial(supervisor.watched, "")
+            return _camera(context, given["namespace"], values, remappings, watch)
+        processes = []
         for name, topic in _cameras(given["cameras"]).items():
             namespace = f"{given['namespace'].rstrip('/')}/{name}"
-            on_exit = partial(_end_camera, running, name)
-            running[name] = _camera(context, namespace, values, [("image", topic)], on_exit)
-        return [process for processes in running.values() for process in processes]
+            watch = partial(supervisor.watched, name)
+            processes += _camera(context, namespace, values, [("image", topic)], watch)
+        return processes
 
     declared = [
         DeclareLaunchArgument(name, default_value=default, description=text)
@@ -103,7 +112,7 @@ def _camera(
     namespace: str,
     values: dict[str, Any],
     remappings: list[tuple[str, str]],
-    on_exit: Callable[[Any, Any], Any],
+    watch: Callable[..., Any],
 ) -> list[Any]:
     """Return the processes of one camera."""
     implied = {"overlay": "overlay.record" in values, "highlights": "clips.folder" in values}
@@ -124,47 +133,35 @@ def _camera(
         raise InputError(f"params_file: there is no file {files[0]}")
     sharing = [n for n in names if n in SHARING_NODES and _typed(context, "one_process", bool)]
     processes = {name: [name] for name in names if name not in sharing}
-    return [
-        Node(
+    source = values.get("video.source")
+
+    def process(executable: str, own_nodes: list[str]) -> Any:
+        own_values = {
+            key: value
+            for key, value in wrapped.items()
+            if is_built_in(key) or any(belongs_to(node, key) for node in own_nodes)
+        }
+        make = partial(
+            Node,
             package="basketball_vision",
             executable=executable,
             name=executable if executable in names else None,
             arguments=[] if executable in names else own_nodes,
             namespace=namespace,
-            parameters=[
-                *files,
-                {
-                    key: value
-                    for key, value in wrapped.items()
-                    if is_built_in(key) or any(belongs_to(node, key) for node in own_nodes)
-                },
-            ],
+            parameters=[*files, own_values],
             remappings=remappings,
             output="screen",
-            on_exit=on_exit,
         )
-        for executable, own_nodes in {**processes, "camera_process": sharing}.items()
-        if own_nodes
-    ]
+        recording = source is not None and not is_url(source)
+        return watch(
+            make,
+            # A recording that began again would have its baskets counted twice.
+            repeatable=not (recording and executable == "video_node"),
+            # A replay may be waiting for any of its nodes.
+            essential=recording or bool({"scoring_node", "video_node"} & set(own_nodes)),
+        )
 
-
-def _end_camera(running: dict[str, list[Any]], name: str, exited: Any, context: Any) -> Any:
-    """Stop the rest of a camera's processes. The launch only ends with its last camera."""
-    processes = running.pop(name, None)
-    if processes is None or context.is_shutdown:
-        return None
-    if not running:
-        return _end_launch(exited, context)
-    why = f"camera {name} stops, because {exited.process_name} ended; the rest go on"
-    get_logger("launch").error(why)
-    return EmitEvent(event=ShutdownProcess(process_matcher=lambda each: each in processes))
-
-
-def _end_launch(exited: Any, context: Any) -> Any:
-    # Raising is the only way to give `ros2 launch` a failing exit status.
-    if exited.returncode and not context.is_shutdown:
-        raise RuntimeError(f"{exited.process_name} failed; its message is above")
-    return Shutdown()
+    return [process(*each) for each in {**processes, "camera_process": sharing}.items() if each[1]]
 
 
 def _typed(context: Any, name: str, kind: type) -> Any:

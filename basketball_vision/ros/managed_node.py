@@ -1,23 +1,17 @@
-"""The lifecycle that all the nodes share, and running them as a process."""
+"""The lifecycle that all the nodes share."""
 
-import signal
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
-from rclpy.logging import get_logger
-from rclpy.signals import SignalHandlerOptions
 
 from basketball_vision.errors import InputError
+from basketball_vision.media.locations import without_secrets
 from basketball_vision.node_settings import NodeSettings
-from basketball_vision.process import log_to, release_memory, tune_process
 from basketball_vision.ros.diagnostics import Diagnostics
 from basketball_vision.ros.parameters import Parameters
-from basketball_vision.ros.transport import use_profile
 
 POLL_PERIOD = 0.1
 
@@ -29,8 +23,10 @@ class ManagedNode(LifecycleNode):
 
     def __init__(self) -> None:
         """Declare the parameters."""
-        super().__init__(self.kind, automatically_declare_parameters_from_overrides=True)
+        super().__init__(self.kind)
         self.done = self._warned = False
+        self.failed = False
+        """Set before it is shut down because its process has met an error."""
         self._configured: ExitStack | None = None
         self._active: ExitStack | None = None
         self._own_parameters = Parameters(self, self.kind, lambda: self._configured is not None)
@@ -137,7 +133,8 @@ class ManagedNode(LifecycleNode):
                 step(stack)
                 return stack.pop_all()
         except Exception as error:  # rclpy would swallow it unseen.
-            self.get_logger().error(str(error) if isinstance(error, InputError) else repr(error))
+            why = str(error) if isinstance(error, InputError) else without_secrets(repr(error))
+            self.get_logger().error(why)
             return None
 
     def _leave(self, stack: ExitStack | None) -> Any:
@@ -161,46 +158,3 @@ class ManagedNode(LifecycleNode):
 
 def _outcome(stack: ExitStack | None) -> Any:
     return TransitionCallbackReturn.FAILURE if stack is None else TransitionCallbackReturn.SUCCESS
-
-
-def start_ros(sends_video: bool = True) -> Callable[[], bool]:
-    """Initialise ROS for this process, and return a test for whether it was told to stop."""
-    signals: list[int] = []
-    # rclpy's own handlers end the context at once, and a pending shot could not be published.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: signals.append(received))
-    tune_process()
-    use_profile(sends_video)
-    try:
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    except (rclpy_implementation.RCLError, rclpy_implementation.UnknownROSArgsError) as error:
-        raise InputError(f"bad ROS arguments or parameter file: {error}") from error
-    return lambda: bool(signals)
-
-
-def run(*makers: Callable[[], ManagedNode], sends_video: bool = False) -> int:
-    """Run nodes until one is done or the process is stopped, and return the exit status."""
-    logger = get_logger(getattr(makers[0], "kind", "basketball_vision"))
-    try:
-        with ExitStack() as stack:
-            stopped = start_ros(sends_video)
-            stack.callback(rclpy.try_shutdown)
-            executor, nodes = SingleThreadedExecutor(), []
-            for make in makers:
-                node = make()
-                stack.callback(node.destroy_node)
-                stack.callback(node.on_shutdown, None)
-                log_to(node.get_logger().info)
-                steps = node.trigger_configure, node.trigger_activate
-                success = TransitionCallbackReturn.SUCCESS
-                if node.settings.autostart and any(step() != success for step in steps):
-                    return 1
-                executor.add_node(node)
-                nodes.append(node)
-            release_memory()
-            while not (any(node.done for node in nodes) or stopped()):
-                executor.spin_once(max(min(POLL_PERIOD, *(node.poll() for node in nodes)), 0.0))
-    except InputError as error:
-        logger.error(str(error))
-        return 1
-    return 0

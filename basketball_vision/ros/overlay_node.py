@@ -19,7 +19,7 @@ from basketball_vision.results import FrameResult, HoopScore
 from basketball_vision.ros import conversion, transport
 from basketball_vision.ros.image_node import ImageNode
 from basketball_vision.ros.joining import Join, ResultInput
-from basketball_vision.ros.managed_node import run
+from basketball_vision.ros.running import run
 
 _PATIENCE = 0.3
 
@@ -40,7 +40,7 @@ class OverlayNode(ImageNode):
         self._frames: Join[Frame] = Join(self._track, self._hoops, self._players, self._framing)
         self._heat: ResultInput | None = None
         if self.settings.overlay.ball_heatmap:
-            self._heat = ResultInput(self, stack, Image, "ball/heatmap")
+            self._heat = ResultInput(self, stack, Image, "ball/heatmap", depth=16)
             self._frames.inputs.append(self._heat)
         self.subscribe(stack, msg.Score, "score", transport.LATCHED, self._note_score)
         self.subscribe(stack, msg.Shot, "shots", transport.RESULTS, self._note_shot)
@@ -57,7 +57,7 @@ class OverlayNode(ImageNode):
     def process(self, frame: Frame) -> None:
         """Queue the frame, if anyone will see it."""
         if self._recorder or self._output.get_subscription_count():
-            self._frames.add(self.header, frame)
+            self._frames.add(self.header, frame, frame.image.nbytes)
         else:
             self._overlay.occupancy.add(frame, self._players_at(self.header))
 

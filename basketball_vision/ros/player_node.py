@@ -10,7 +10,7 @@ from basketball_vision.production.activity import Occupancy
 from basketball_vision.production.players import PlayerStage
 from basketball_vision.ros import conversion, transport
 from basketball_vision.ros.image_node import ImageNode
-from basketball_vision.ros.managed_node import run
+from basketball_vision.ros.running import run
 
 _HEATMAP_PERIOD = 1.0
 

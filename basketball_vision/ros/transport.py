@@ -1,8 +1,6 @@
 """How messages travel: QoS, and the Fast DDS profile that large images need."""
 
-import atexit
 import os
-import tempfile
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
@@ -28,17 +26,9 @@ def profile() -> Path:
 
 def use_profile(sends_video: bool = True) -> None:
     """Give this process the profile, unless the user has set up Fast DDS. Call it before init."""
+    large = profile()
+    small = large.parent / "small" / large.name
     others = "FASTDDS_BUILTIN_TRANSPORTS", "ROS_DISCOVERY_SERVER"
-    theirs = {os.environ.get(name) for name in (*_VARIABLES, *others)} - {None, "", str(profile())}
+    theirs = {os.environ.get(name) for name in (*_VARIABLES, *others)} - {None, "", str(large)}
     if not theirs and not Path("DEFAULT_FASTRTPS_PROFILES.xml").exists():
-        os.environ.update(dict.fromkeys(_VARIABLES, str(profile() if sends_video else _small())))
-
-
-def _small() -> Path:
-    """Return the profile with a segment for results and heatmaps. All of a segment is resident."""
-    # A file with a name, because Fast DDS resolves links and then opens the result.
-    descriptor, name = tempfile.mkstemp(".xml", "basketball_vision-fastdds-")
-    atexit.register(Path(name).unlink, missing_ok=True)
-    with os.fdopen(descriptor, "wb") as file:
-        file.write(profile().read_bytes().replace(b">67108864<", b">16777216<"))
-    return Path(name)
+        os.environ.update(dict.fromkeys(_VARIABLES, str(large if sends_video else small)))

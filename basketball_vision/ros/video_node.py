@@ -1,6 +1,8 @@
 """video_node: a file, a stream or a bag, published as a camera would."""
 
+import errno
 import math
+import os
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
@@ -9,6 +11,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
+from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import MAX_GAP
 from basketball_vision.media.inputs import open_source
@@ -16,12 +19,16 @@ from basketball_vision.media.stamps import SECOND
 from basketball_vision.msg import Playback, Progress
 from basketball_vision.ros import conversion, transport
 from basketball_vision.ros.audience import Audience
-from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode, run
+from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode
+from basketball_vision.ros.running import run
 from basketball_vision.simulation.scene import RenderedScene
 
 _PATIENCE = 5.0
+_RETRY = 1.0
 _CATCHING_UP = 1.5
 """A live stream is sent up to this much faster, so that what was buffered does not stay a lag."""
+_SEAM = 1.1 * MAX_GAP
+"""Seconds between the end and the next start, so that no node follows a ball across them."""
 _MOST_LATE = 0.1
 """Seconds of delay that are caught up. More would reach the nodes as a burst, and be dropped."""
 
@@ -54,7 +61,9 @@ class VideoNode(ManagedNode):
 
     def work(self) -> float:
         """Play until there is something to wait for."""
-        return next(self._player, POLL_PERIOD)
+        wait = next(self._player, POLL_PERIOD)
+        self.warn_once(self._problem)
+        return wait
 
     def status(self) -> tuple[str, str]:
         """Return the source, and who holds it up."""
@@ -66,6 +75,9 @@ class VideoNode(ManagedNode):
         rate = _CATCHING_UP if self._source.live else video.rate
         origin, due, previous = 0, 0.0, None
         for frame in self._frames():
+            if frame is None:
+                yield POLL_PERIOD
+                continue
             if previous is None:
                 yield from self._wait_for(self._audience.absent)
                 # Stamps from the wall clock would make two lossless replays differ.
@@ -95,21 +107,38 @@ class VideoNode(ManagedNode):
     def _now(self) -> int:
         return int(self.get_clock().now().nanoseconds)
 
-    def _frames(self) -> Iterator[Frame]:
-        start = 0.0
+    def _frames(self) -> Iterator[Frame | None]:
+        """Yield the frames of each pass through the source, and None while a camera is away."""
+        start, last, seen = 0.0, 0.0, None
         while True:
-            for frame in self._source:
-                yield Frame(frame.image, start + frame.time)
-                self._report_damage()
+            self._broken = False
+            try:
+                for frame in self._source:
+                    if seen is not None and frame.index == 0:
+                        start = last + max(_SEAM, (time.monotonic() - seen) * self._source.live)
+                    last, seen, self._problem = start + frame.time, time.monotonic(), ""
+                    yield Frame(frame.image, last)
+                    self._report_damage()
+            except InputError:
+                if seen is None or not self._source.live:
+                    raise
+                self._broken = True
             self._report_damage()
-            if not self.settings.video.loop:
+            # A camera that restarts hangs up on RTSP as politely as one that is done.
+            if self._source.live and (self._broken or self._source.name.startswith("rtsp")):
+                self._problem = f"lost {self._source.name}; trying to connect again"
+                retry = time.monotonic() + _RETRY
+                while time.monotonic() < retry:
+                    yield None
+            elif not self.settings.video.loop:
                 return
-            start += frame.time + (frame.time / frame.index if frame.index else MAX_GAP / 2)
 
     def _report_damage(self) -> None:
         for reason, count in self._source.damage.items():
             self.get_logger().warning(f"{self._source.name}: {reason}", throttle_duration_sec=2.0)
             self.diagnostics.lost("rejected", count, reason)
+            # FFmpeg reports the orderly end of an HTTP stream of unknown length as EIO.
+            self._broken |= "stopped early" in reason and os.strerror(errno.EIO) not in reason
         self._source.damage.clear()
 
     def _wait_for(self, whom: Callable[[], str], patience: float = math.inf) -> Iterator[float]:
@@ -117,7 +146,6 @@ class VideoNode(ManagedNode):
         while (names := whom()) and time.monotonic() - since < patience:
             if time.monotonic() - since > _PATIENCE and not self._problem:
                 self._problem = f"waiting for {names}"
-                self.get_logger().warning(self._problem)
             yield POLL_PERIOD
         self._problem = ""
 

@@ -9,10 +9,15 @@ from basketball_vision.results import Hoop, HoopScore, Shot
 class Scoreboard:
     """Baskets and attempts at each hoop."""
 
-    def __init__(self) -> None:
-        """Start at zero."""
-        self._counts: dict[int, HoopScore] = {}
+    def __init__(self, counts: Iterable[HoopScore] = ()) -> None:
+        """Start at zero, or from earlier `counts`."""
+        self._counts = {count.hoop: count for count in counts}
         self._in_view: set[int] = set()
+
+    @property
+    def counts(self) -> tuple[HoopScore, ...]:
+        """The count at each hoop that has been shot at or corrected."""
+        return tuple(self._counts.values())
 
     @property
     def hoops(self) -> tuple[HoopScore, ...]:

@@ -2,10 +2,12 @@ import os
 import re
 import shutil
 import signal
+import socket
 
 import pytest
 
 from basketball_vision.msg import BallCandidates, Framing, Players, Shot
+from graph import Camera, message_of
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("ros2"), reason="needs `ros2 launch`, which only a sourced ROS 2 has"
@@ -15,6 +17,11 @@ pytestmark = pytest.mark.skipif(
 def launch(graph, name, *arguments):
     command = ["ros2", "launch", "--noninteractive", "basketball_vision", f"{name}.launch.py"]
     return graph.spawn([*command, f"namespace:={graph.namespace}", *arguments])
+
+
+def kill(launched, name):
+    pids = re.findall(rf"\[{name}-\d+\]: process started with pid \[(\d+)", launched.log())
+    os.kill(int(pids[-1]), signal.SIGKILL)
 
 
 @pytest.mark.parametrize(("name", "one_process"), [("video", False), ("bag", False), ("bag", True)])
@@ -79,7 +86,7 @@ def test_each_of_several_cameras_gets_its_own_rig(graph, video):
     assert graph.exit_status(process) == 0
 
 
-def test_a_failed_camera_stops_alone_and_the_last_one_fails_the_launch(graph, tmp_path):
+def test_a_failed_camera_stops_alone_and_a_node_that_cannot_come_back_is_left_out(graph, tmp_path):
     folder = tmp_path / graph.namespace[1:]
     folder.mkdir()
     (folder / "left").touch()  # Its highlight_node cannot make its folder.
@@ -93,10 +100,60 @@ def test_a_failed_camera_stops_alone_and_the_last_one_fails_the_launch(graph, tm
     graph.until(lambda: graph.probe.count_publishers(f"{graph.namespace}/right/score"))
     assert sorted(ended()) == ["1", "2"]
     assert "camera left stops" in process.log()
-    (pid,) = re.findall(r"-4\]: process started with pid \[(\d+)", process.log())
-    os.kill(int(pid), signal.SIGKILL)
-    graph.until(lambda: process.poll() is not None)
-    assert process.returncode == 1
+    assert "started again" not in process.log()
+    (folder / "right").rename(folder / "gone")
+    (folder / "right").touch()
+    kill(process, "highlight_node")
+    graph.until(lambda: "keeps failing; the rest go on" in process.log())
+    graph.change_state("right/scoring_node", "shutdown")
+    assert graph.exit_status(process) == 0
+
+
+def test_crashed_nodes_come_back_with_the_score_and_the_next_launch_starts_at_zero(graph, frames):
+    process = launch(graph, "camera", "one_process:=true")
+    nodes = "ball_node", "scoring_node", "overlay_node"
+    camera = Camera(graph, nodes=nodes)
+    camera.send(*map(message_of, frames))
+    graph.score_becomes(0, {0: (1, 2)})
+    for name, node in (("overlay_node", "overlay_node"), ("camera_process", "scoring_node")):
+        camera.progress.clear()
+        kill(process, name)
+        graph.until(lambda node=node: node in camera.progress)
+    graph.pause(1)
+    camera.send(*map(message_of, frames))
+    graph.score_becomes(0, {0: (2, 4)})
+    process.send_signal(signal.SIGINT)
+    assert graph.exit_status(process) == 0
+    launch(graph, "camera", "overlay:=false")
+    graph.score_becomes(0, {})
+
+
+def test_a_lossless_replay_goes_on_after_a_crash(graph, bag):
+    tracks, shots = graph.listen(BallCandidates, "ball/candidates"), graph.listen(Shot, "shots")
+    process = launch(graph, "bag", f"bag:={bag}", "loop:=true", "director:=true", "overlay:=false")
+    graph.until(lambda: len(tracks) > 5)
+    kill(process, "ball_node")
+    graph.until(lambda: "started again" in process.log())
+    graph.pause(0.1)
+    before = len(tracks)
+    graph.until(lambda: len(tracks) > before + 20 and len(shots) >= 2)
+    kill(process, "video_node")
+    assert graph.exit_status(process) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "argument"), [("video", "video:="), ("camera", "image:="), ("cameras", "cameras:=a=")]
+)
+def test_a_password_is_not_in_the_launchs_output(name, argument, graph, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"rtsp://me:hunter2@127.0.0.1:{closed.getsockname()[1]}/a"
+        process = launch(graph, name, argument + url)
+        assert graph.exit_status(process) == 1
+    assert re.search("cannot open|belongs in the argument video", process.log())
+    logs = [path.read_text() for path in tmp_path.rglob("*.log")]
+    assert len(logs) > 1
+    assert "hunter2" not in "".join(logs)
 
 
 @pytest.mark.parametrize("cameras", ["a,a", "/left/image"])

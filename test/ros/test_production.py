@@ -14,16 +14,18 @@ import pytest
 import yaml
 from geometry_msgs.msg import PoseWithCovarianceStamped, Twist
 from sensor_msgs.msg import CameraInfo, Image, JointState
-from std_msgs.msg import Float64MultiArray, Header, String
+from std_msgs.msg import Float64MultiArray, String
 
 from basketball_vision import msg
 from basketball_vision.cli.main import main
 from basketball_vision.frame import Frame
+from basketball_vision.media.images import decode_image
 from basketball_vision.media.inputs import open_source
 from basketball_vision.pipeline import Pipeline
 from basketball_vision.results import Player, Track
 from basketball_vision.ros import conversion, transport
 from basketball_vision.simulation.scene import BANK, SWISH, RenderedScene
+from graph import Camera, header_at, message_of
 from heads import FIELD_OF_VIEW, Head
 from recordings import K
 
@@ -31,10 +33,6 @@ ROOT = Path(__file__).parents[2]
 BLANK = Frame(np.zeros((360, 640, 3), np.uint8), 0)
 BALL = Track(100, 80, "tracking", 7, 0, 0, 10, 0.9, (0.0,) * 16)
 HAS_VISION_MSGS = importlib.util.find_spec("vision_msgs") is not None
-
-
-def header_at(time):
-    return Header(stamp=conversion.time_message(round((5 + time) * 1e9)))
 
 
 def connect(graph, *topics):
@@ -139,6 +137,38 @@ def test_camera_info_is_found_beside_the_image_and_a_wrong_one_is_named(graph, f
     assert good.bearing.x / good.bearing.z == pytest.approx((good.x - 320.5) / 500, abs=1e-4)
     assert math.isnan(wrong.position.z)
     graph.until(lambda: "it is for 640x480" in node.log())
+
+
+def test_a_latched_camera_info_that_was_sent_once_is_used(graph, frames):
+    infos = graph.probe.create_publisher(CameraInfo, "camera_info", transport.LATCHED)
+    infos.publish(CameraInfo(width=640, height=360, k=list(map(float, K))))
+    graph.start("ball_node")
+    tracks, camera = graph.listen(msg.BallTrack, "ball/track"), Camera(graph)
+    graph.until(lambda: infos.get_subscription_count() == 2)
+    camera.send(*map(message_of, frames[8:30]))
+    graph.until(lambda: len(tracks) == 22)
+    assert tracks[-1].position.z > 1
+
+
+def test_the_overlay_waits_for_results_that_are_many_images_late(graph):
+    graph.start("overlay_node")
+    drawn, camera = graph.listen(Image, "overlay/image"), Camera(graph)
+    (tracks,) = connect(graph, (msg.BallTrack, "ball/track"))
+    headers = [header_at(n / 120) for n in range(14)]
+    # The overlay waits 0.3 s, so only a round that was quicker than that proves anything.
+    for turn in range(30):
+        drawn.clear()
+        for header in headers:
+            header.stamp.sec += 1
+        tracks.publish(conversion.track_message(header_at(turn + 0.9), BLANK, None))
+        graph.pause(0.1)
+        camera.send(*(conversion.image_message(header, BLANK.image) for header in headers))
+        for header in headers:
+            tracks.publish(conversion.track_message(header, BLANK, BALL))
+        graph.until(lambda: drawn and drawn[-1].header == headers[-1])
+        if drawn[0].header == headers[0] and decode_image(drawn[0])[65:95, 85:115].any():
+            return
+    pytest.fail("the first image was always drawn without its ball")
 
 
 @pytest.fixture(params=["rendered", "white-wall-2", "blue-park"])

@@ -8,6 +8,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image
 
 from basketball_vision.cli.main import main
+from basketball_vision.frame_pair import MAX_GAP
 from basketball_vision.media.images import decode_image, stamp_of
 from basketball_vision.media.inputs import open_source
 from basketball_vision.msg import BallCandidates, BallTrack, Hoops, Score, Shot
@@ -114,12 +115,13 @@ def test_the_overlay_is_recorded_with_the_ball_ringed(heard, folder, frames, sce
     assert ((green > 170) & (red > 170) & (green - blue > 50)).sum() > 20
 
 
-def test_a_video_is_paced_and_loops_with_rising_stamps(graph, frames, tmp_path):
+def test_a_video_is_paced_and_loops_with_a_gap_in_its_rising_stamps(graph, frames, tmp_path):
     images, arrivals = graph.listen(Image, "image"), []
     graph.probe.create_subscription(Image, "image", lambda _: arrivals.append(time.monotonic()), 10)
     clip = write_video(tmp_path / "short.mp4", frames[:30:3])
     graph.start("video_node", {"video.source": clip, "video.loop": True})
     graph.until(lambda: len(images) >= 25 and len(arrivals) >= 25)
-    assert stamp_of(images[24]) - stamp_of(images[0]) == pytest.approx(2.4e9, rel=1e-3)
-    assert arrivals[24] - arrivals[0] > 2.0
+    assert stamp_of(images[24]) - stamp_of(images[0]) == pytest.approx(4.4e9, rel=1e-3)
+    assert stamp_of(images[10]) - stamp_of(images[9]) > MAX_GAP * 1e9
+    assert arrivals[24] - arrivals[0] > 3.0
     assert (decode_image(images[12]) == decode_image(images[2])).all()

@@ -1,0 +1,87 @@
+"""A stream's URL: its password stays secret, and a camera that drops out is waited for."""
+
+import socket
+import struct
+import sys
+import threading
+import time
+
+import pytest
+from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.msg import Log, ParameterEvent
+from rcl_interfaces.srv import GetParameters
+from sensor_msgs.msg import Image
+
+from basketball_vision.media.images import stamp_of
+from graph import EXECUTABLES
+from recordings import write_video
+
+SECRET = "hunter2"
+
+
+@pytest.fixture
+def server():
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        server.settimeout(45)
+        yield server
+
+
+def url_of(server):
+    return f"http://me:{SECRET}@127.0.0.1:{server.getsockname()[1]}/live?key={SECRET}"
+
+
+def test_a_stream_that_breaks_is_taken_up_again_and_its_password_never_shows(
+    graph, server, frames, tmp_path
+):
+    data = write_video(tmp_path / "a.ts", frames[:45]).read_bytes()
+
+    def serve():
+        for reset in (True, None, False):
+            with server.accept()[0] as client:
+                client.recv(4096)
+                if reset is not None:
+                    client.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + data)
+                if reset:
+                    client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                    time.sleep(1)
+
+    server.listen()
+    threading.Thread(target=serve, daemon=True).start()
+    kinds = {"/parameter_events": ParameterEvent, "/rosout": Log, "/diagnostics": DiagnosticArray}
+    heard = [graph.listen(kind, topic) for topic, kind in kinds.items()]
+    images, url = graph.listen(Image, "image"), url_of(server)
+    shared = {"video.source": url, "autostart": False}
+    nodes = [graph.start(name, shared) for name in ("video_node", "overlay_node")]
+    assert graph.set_parameter("video_node", "video.source", url).successful
+    for name in ("overlay.record", "input.queue"):
+        heard.append(graph.set_parameter("overlay_node", name, url))
+        assert not heard[-1].successful
+    reply = graph.call(GetParameters, "video_node/get_parameters", names=["video.source"])
+    assert reply.values[0].string_value == f"http://127.0.0.1:{server.getsockname()[1]}"
+    assert all(graph.change_state("video_node", step) for step in ("configure", "activate"))
+    assert graph.exit_status(nodes[0]) == 0
+    assert nodes[0].log().count("trying to connect again") == 1
+    stamps = list(map(stamp_of, images))
+    assert stamps == sorted(stamps)
+    assert len(stamps) > 45
+    assert all(heard)
+    assert SECRET not in repr(heard) + "".join(path.read_text() for path in tmp_path.rglob("*.log"))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "video_node --ros-args -p video.source:={}",
+        "video_node --ros-args -p video.sorce:={}",
+        "video_node --ros-args -p video.source={}",
+        "video_node --ros-args video.source:={}",
+        "camera_process --ros-args -r image:={}",
+    ],
+)
+def test_a_password_stays_out_of_the_errors_at_start(arguments, graph, server):
+    name, *arguments = arguments.format(url_of(server)).split()
+    node = graph.spawn([sys.executable, EXECUTABLES / name, *arguments])
+    assert graph.exit_status(node) == 1
+    assert "ERROR" in node.log()
+    assert SECRET not in node.log()
