@@ -36,7 +36,7 @@ def start_ros(sends_video: bool = True) -> Callable[[], bool]:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except (rclpy_implementation.RCLError, rclpy_implementation.UnknownROSArgsError) as error:
         why = without_secrets(str(error))
-        raise InputError(f"bad ROS arguments or parameter file: {why}") from None
+        raise InputError(f"bad ROS arguments, parameter file or log folder: {why}") from None
     return lambda: bool(signals)
 
 

@@ -1,8 +1,6 @@
 """Whatever a camera sends, with default settings."""
 
-import contextlib
 import re
-import signal
 import time
 from itertools import islice
 
@@ -51,13 +49,6 @@ def compressed(frame, kind="jpeg", header=None):
 
 def best(found):
     return found.candidates[0].x, found.candidates[0].y
-
-
-@contextlib.contextmanager
-def frozen(process):
-    process.send_signal(signal.SIGSTOP)
-    yield
-    process.send_signal(signal.SIGCONT)
 
 
 def test_every_encoding_and_row_layout_gives_the_same_ball(graph, frames, scene):
@@ -187,7 +178,8 @@ def test_the_compressed_topic_is_used_when_it_is_named_or_the_raw_one_stays_sile
 
 
 def test_lost_best_effort_images_are_counted_with_the_line_to_add(graph, frames):
-    node, reports = graph.start("ball_node"), graph.reports("ball_node")
+    graph.start("ball_node")
+    reports = graph.reports("ball_node")
     camera = Camera(graph, qos=qos_profile_sensor_data)
     large = cv2.resize(frames[0].image, (1920, 1080))
     sent = []
@@ -202,9 +194,8 @@ def test_lost_best_effort_images_are_counted_with_the_line_to_add(graph, frames)
         return camera.progress["ball_node"].header in sent[20:]
 
     camera.send(*(message_of(frame, -8 / 30) for frame in frames[:8]))
-    with frozen(node):
-        for _ in range(20):
-            send()
+    for _ in range(20):
+        send()
     graph.until(gets_through)
     graph.until(lambda: reports and reports[-1]["frames"] + reports[-1]["dropped"] == len(sent) + 8)
     line = f"FASTRTPS_DEFAULT_PROFILES_FILE={transport.profile()}"
@@ -212,7 +203,8 @@ def test_lost_best_effort_images_are_counted_with_the_line_to_add(graph, frames)
 
 
 def test_an_overloaded_node_takes_the_newest_images_says_so_and_still_counts(graph, frames):
-    node, reports = graph.start("scoring_node"), graph.reports("scoring_node")
+    graph.start("scoring_node")
+    reports = graph.reports("scoring_node")
     shots, camera = graph.listen(Shot, "shots"), Camera(graph, qos=50)
     images = list(map(message_of, frames))
     camera.send(*images[:5])
@@ -220,16 +212,15 @@ def test_an_overloaded_node_takes_the_newest_images_says_so_and_still_counts(gra
     def burst(images):
         """Return how many the node handled before it had caught up."""
         before = camera.progress["scoring_node"].received
-        with frozen(node):
-            for image in images:
-                camera.publisher.publish(image)
+        for image in images:
+            camera.publisher.publish(image)
         graph.until(lambda: camera.progress["scoring_node"].header == images[-1].header)
         return camera.progress["scoring_node"].received - before
 
     handled = 5 + sum(burst(images[n : n + 5]) for n in range(5, len(images), 5))
     graph.until(lambda: len(shots) == 2)
     assert [shot.outcome for shot in shots] == BOTH
-    graph.until(lambda: reports[-1]["dropped"] == len(images) - handled)
+    graph.until(lambda: reports and reports[-1]["dropped"] == len(images) - handled > 0)
     # Each of these is a new scene, and so costs a search of the whole frame.
     flood = [message_of(frames[n % 9], 10 + 2 * n) for n in range(200)]
     for image in flood:

@@ -1,12 +1,14 @@
 """A scoring node that is started by hand, killed, and started again."""
 
 import resource
+import sys
 
 import numpy as np
 from std_srvs.srv import Trigger
 
 from basketball_vision.frame import Frame
 from basketball_vision.msg import Hoops, Playback, Shot
+from basketball_vision.restarts import CRASHED
 from basketball_vision.results import HoopScore
 from basketball_vision.ros import transport
 from basketball_vision.scoring.journal import read_journal
@@ -51,6 +53,24 @@ def test_a_killed_node_resumes_its_game_and_no_other(graph, frames, tmp_path):
     graph.score_becomes(0, {})
     games = [read_journal(path).counts for path in tmp_path.rglob("*.jsonl")]
     assert set(games) == {(), (HoopScore(0, 1, 2),), (HoopScore(0, 2, 4),)}
+
+
+def test_an_unexpected_error_is_a_crash_that_keeps_the_game(graph):
+    program = (
+        "from basketball_vision.ros.scoring_node import ScoringNode, run\n"
+        "class Faulty(ScoringNode):\n"
+        "    def process(self, frame): raise OSError('rtsp://me:' + 'hunter' + '2@camera')\n"
+        "raise SystemExit(run(Faulty))"
+    )
+    options = "--ros-args", "-r", f"__ns:={graph.namespace}"
+    node, camera = graph.spawn([sys.executable, "-c", program, *options]), Camera(graph)
+    graph.call(Trigger, "score/reset")
+    camera.publisher.publish(message_of(Frame(np.zeros((16, 16, 3), np.uint8), 0)))
+    assert node.wait(45) == CRASHED
+    assert "OSError: rtsp://camera" in node.log()
+    assert "hunter2" not in node.log()
+    graph.start("scoring_node")
+    graph.score_becomes(1, {})
 
 
 def test_a_second_replay_to_a_restarted_node_starts_at_zero(graph, frames):

@@ -1,4 +1,4 @@
-"""A long, rough stream through a rig. BASKETBALL_SOAK_FRAMES=200000 gives the full length."""
+"""A long, rough stream through the nodes. docs/topics.md says how to run the full length."""
 
 import math
 import os
