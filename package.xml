@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>basketball_vision</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Ball, hoops and baskets from one ordinary camera.</description>
   <maintainer email="maintainers@example.com">The basketball_vision maintainers</maintainer>
   <license>Apache-2.0</license>
@@ -28,7 +28,7 @@
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
 
-  <!-- ONNX Runtime, PyAV and rosbags come from requirements/ros.txt: see docs/install.md. -->
+  <!-- What rosdep cannot supply comes from requirements/ros.txt: see docs/install.md. -->
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>

@@ -83,10 +83,13 @@ class NodeSettings(Settings):
 
 _ANALYSING = "input.", "models.backend", "models.threads"
 _PREFIXES = {
-    "ball_node": (*_ANALYSING, "models.ball_", "ball.", "court.", "geometry."),
+    "ball_node": (
+        *(*_ANALYSING, "models.ball", "methods.ball"),
+        *("ball.", "ballseg.", "court.", "geometry."),
+    ),
     "scoring_node": (
-        *(*_ANALYSING, "models.ball_", "models.hoop", "models.shot"),
-        *("hoop.", "scoring.", "journal."),
+        *(*_ANALYSING, "models.ball_", "models.hoop", "models.shot", "models.bsd_hoop"),
+        *("methods.hoop", "methods.scoring", "hoop.", "scoring.", "bsd.", "journal."),
     ),
     "player_node": (*_ANALYSING, "models.player", "players.", "court.polygon"),
     "director_node": ("input.", "director.", "head.", "geometry.rectified"),

@@ -123,13 +123,10 @@ class HoopCache:
             return
         nearest_first = sorted(self._known, key=distance)
         # After a bump, the old box lingers where its hoop no longer is.
-        absent = [
-            known
-            for known in nearest_first
-            if not known.in_view or known.landmark.locate(pair.picture, known.place)[1] < _ALIKE
-        ]
-        same = [known for known in absent if distance(known) < 2] or [
-            known for known in absent if known.landmark.locate(pair.picture, peak)[1] > 0.7
+        gone = [k for k in nearest_first if k.landmark.locate(pair.picture, k.place)[1] < _ALIKE]
+        # A court's hoops look alike, so looks only count for one that has left its place.
+        same = [k for k in nearest_first if distance(k) < 2 and (k in gone or not k.in_view)] or [
+            known for known in gone if known.landmark.locate(pair.picture, peak)[1] > 0.7
         ]
         if same:
             self._known.remove(same[0])

@@ -71,3 +71,15 @@ def test_a_hoop_that_a_pan_brings_into_view_is_found_at_once(gym, scene):
     entered = next(n for n, left in enumerate(lefts) if left < scene.hoop[0] - 10)
     assert not seen[0]
     assert all(seen[entered + 3 :])
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_twin_that_appears_after_a_gap_gets_its_own_id(side, gym):
+    cache, pairer = HoopCache(load_network("hoop", ModelSettings())), FramePairer()
+    halves = [np.full_like(gym, 60)] * 2
+    halves[side] = gym
+    times = [*np.arange(10) / 30, *(5 + np.arange(15) / 30)]
+    for time in times:
+        image = np.hstack(halves if time < 5 else [gym, gym])
+        hoops = cache.update(pairer.pair(Frame(image, time)), HoopSettings())
+    assert [hoop.box[0] // gym.shape[1] for hoop in hoops] == [side, 1 - side]
