@@ -13,6 +13,7 @@ from tqdm import tqdm
 from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
 from basketball_vision.interruption import uninterrupted
+from basketball_vision.media.locations import is_url
 from basketball_vision.media.read_ahead import read_ahead
 from basketball_vision.media.source import Recorded, Source
 from basketball_vision.media.stamps import SECOND
@@ -110,7 +111,7 @@ class Analysis:
                 outputs.callback(lambda: bag.close(self._complete))
             if self._wants_report:
                 with self._reporting():
-                    title = source.name if "://" in source.name else Path(source.name).name
+                    title = source.name if is_url(source.name) else Path(source.name).name
                     self._report = Report(folder, title, self._settings)
         with tqdm(steps, folder.name, source.length, False, unit="frame", disable=None) as progress:
             for frame, recorded, result in progress:

@@ -9,12 +9,11 @@ from rosbags.typesys import Stores, get_typestore
 from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
 from basketball_vision.media.bag_files import BagFiles
-from basketball_vision.media.images import decode_image, stamp_of
+from basketball_vision.media.images import IMAGE_TYPES, decode_image, stamp_of
 from basketball_vision.media.source import Recorded, Source
 from basketball_vision.media.stamps import StampClock
 from basketball_vision.media.unpacking import unpacked_message
 
-_IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 _INFO_TYPE = "sensor_msgs/msg/CameraInfo"
 _TYPES = get_typestore(Stores.ROS2_JAZZY)  # These three are the same in every distribution.
 _OTHER_TRANSPORTS = ("/compressedDepth", "/zstd")
@@ -33,7 +32,7 @@ class Bag(Source):
         images = {
             name: count
             for (name, kind), count in sorted(counts.items())
-            if kind in _IMAGE_TYPES and count > 0 and not name.endswith(_OTHER_TRANSPORTS)
+            if kind in IMAGE_TYPES and count > 0 and not name.endswith(_OTHER_TRANSPORTS)
         }
         # image_transport publishes one camera both ways.
         cameras = [
@@ -56,7 +55,7 @@ class Bag(Source):
         clock, index = StampClock(), 0
         base, slash, _ = self.topic.removesuffix("/compressed").rpartition("/")
         topics = {(f"{base}{slash}camera_info", _INFO_TYPE)}
-        topics |= {(self.topic, kind) for kind in _IMAGE_TYPES}
+        topics |= {(self.topic, kind) for kind in IMAGE_TYPES}
         for _, kind, arrival, data in self._files.records(topics, self.damage):
             try:
                 message: Any = _TYPES.deserialize_cdr(unpacked_message(data), kind)

@@ -12,6 +12,8 @@ from basketball_vision.errors import InputError
 from basketball_vision.frame import MAX_SIDE, Image, check_size
 from basketball_vision.media.stamps import nanoseconds
 
+IMAGE_TYPES = frozenset({"sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"})
+
 # OpenCV names a Bayer pattern by its second row and column, and ROS by its first.
 _COLOURS = {
     "bgr": (3, None),

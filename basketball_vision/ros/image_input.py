@@ -11,13 +11,12 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription, SubscriptionEventCallbacks
 from sensor_msgs.msg import CompressedImage, Image
 
-from basketball_vision.media.images import stamp_of
+from basketball_vision.media.images import IMAGE_TYPES, stamp_of
 from basketball_vision.media.stamps import SECOND
 
 _SILENCE = 4.0
 _LOOK_PERIOD = 0.2
 _FLOWING_LOOK_PERIOD = 2.0
-_IMAGE_TYPES = {"sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"}
 _OUR_OWN = ("/ball/heatmap", "/overlay/image", "/framing/image", "/players/heatmap")
 
 
@@ -32,6 +31,8 @@ class ImageInput:
         self._topics = base, f"{base}/compressed"
         self._subscription: Any = None
         self._heard = self._looked = time.monotonic()
+        self._publishers: set[tuple[str, bytes]] = set()
+        self._when_heard = self._publishers
         self._number: int | None = None
         self._stamp: int | None = None
         self._periods: deque[int] = deque(maxlen=30)
@@ -53,34 +54,44 @@ class ImageInput:
         if time.monotonic() - self._looked < (_FLOWING_LOOK_PERIOD if flowing else _LOOK_PERIOD):
             return
         self._looked = time.monotonic()
-        offers = [offer for topic in self._topics if (offer := self._offer(topic))]
-        # A publisher may be silent, or dead and not yet forgotten, so each topic gets its turn.
-        in_vain = min(self.silence, self._looked - self._subscribed) > _SILENCE
-        offers.sort(key=lambda offer: (offer[0] == self.topic) == in_vain)
-        if offers and offers[0] != (self.topic, self._kind, self.reliable):
-            self.close()
-            self._subscribe(*offers[0])
+        self._follow()
         if self.silence > _SILENCE:
             others = [
                 name
                 for name, kinds in self._node.get_topic_names_and_types()
-                if _IMAGE_TYPES.intersection(kinds)
+                if IMAGE_TYPES.intersection(kinds)
                 and not name.endswith(_OUR_OWN)
                 and self._node.count_publishers(name)
             ]
             self.problem = f"no images on {self.topic}; image topics: {', '.join(others) or 'none'}"
 
-    def _offer(self, topic: str) -> tuple[str, type, bool] | None:
-        """Return how to subscribe so as to hear every image on a topic, if it has any."""
+    def _follow(self) -> None:
+        """Move to the topic whose turn it is, with the reliability of its publishers."""
+        found = {topic: each for topic in self._topics if (each := self._publishers_of(topic))}
+        known = self._publishers
+        self._publishers = {(t, bytes(p.endpoint_gid)) for t, each in found.items() for p in each}
+        topics = list(found)
+        if any(topic == self._topics[0] for topic, _ in self._publishers - known):
+            self._turn_began = self._looked  # A camera that has just come is tried raw first.
+        else:
+            # A publisher may be silent, or dead and not yet forgotten, so each topic gets its turn.
+            paused = self._publishers <= self._when_heard
+            in_vain = not paused and min(self.silence, self._looked - self._turn_began) > _SILENCE
+            topics.sort(key=lambda topic: (topic == self.topic) == in_vain)
+        if topics:
+            chosen = found[topics[0]]
+            kind = CompressedImage if "Compressed" in chosen[0].topic_type else Image
+            reliable = all(p.qos_profile.reliability == ReliabilityPolicy.RELIABLE for p in chosen)
+            if (topics[0], kind, reliable) != (self.topic, self._kind, self.reliable):
+                self.close()
+                self._subscribe(topics[0], kind, reliable)
+
+    def _publishers_of(self, topic: str) -> list[Any]:
         everyone = self._node.get_publishers_info_by_topic(topic)
-        found = [each for each in everyone if each.topic_type in _IMAGE_TYPES]
-        if not found:
-            return None
-        reliable = all(p.qos_profile.reliability == ReliabilityPolicy.RELIABLE for p in found)
-        return topic, CompressedImage if "Compressed" in found[0].topic_type else Image, reliable
+        return [each for each in everyone if each.topic_type in IMAGE_TYPES]
 
     def _subscribe(self, topic: str, kind: type, reliable: bool) -> None:
-        self._subscribed = time.monotonic()
+        self._turn_began = time.monotonic()
         self.topic, self._kind, self.reliable, self._number = topic, kind, reliable, None
         policy = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
         # Humble does not pass a message's number and time of sending to the callback.
@@ -98,6 +109,7 @@ class ImageInput:
         age = max(time.time() - sent / SECOND, 0.0) if sent else 0.0
         self._deliver(message, self._lost(message, info.get("publication_sequence_number")), age)
         self._heard, self.problem = time.monotonic(), ""
+        self._when_heard = self._publishers
 
     def _lost(self, message: Any, number: int | None) -> int:
         """Count the images missing before this one: by number, or else by the gap in stamps."""

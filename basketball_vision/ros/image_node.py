@@ -78,7 +78,11 @@ class ImageNode(ManagedNode):
         else:
             self.header, self._delivery = delivery.header, delivery
             self._unfinished = self._flowing = True
-            self.process(delivery.frame)
+            try:
+                self.process(delivery.frame)
+            except InputError as error:
+                # Such as a GPU that fails. Unlike a refusal at start, a restart may mend it.
+                raise RuntimeError(str(error)) from error
             self._delivery = None  # It holds the frame before, which is no longer needed.
             self.diagnostics.processed(time.monotonic() - began, time.monotonic() - delivery.sent)
         self.attendance.handled(delivery.header, isinstance(delivery.frame, InputError))

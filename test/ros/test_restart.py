@@ -4,6 +4,7 @@ import resource
 import sys
 
 import numpy as np
+import pytest
 from std_srvs.srv import Trigger
 
 from basketball_vision.frame import Frame
@@ -55,11 +56,13 @@ def test_a_killed_node_resumes_its_game_and_no_other(graph, frames, tmp_path):
     assert set(games) == {(), (HoopScore(0, 1, 2),), (HoopScore(0, 2, 4),)}
 
 
-def test_an_unexpected_error_is_a_crash_that_keeps_the_game(graph):
+@pytest.mark.parametrize("error", ["OSError", "InputError"])  # A failing GPU gives the second.
+def test_an_unexpected_error_is_a_crash_that_keeps_the_game(error, graph):
     program = (
+        "from basketball_vision.errors import InputError\n"
         "from basketball_vision.ros.scoring_node import ScoringNode, run\n"
         "class Faulty(ScoringNode):\n"
-        "    def process(self, frame): raise OSError('rtsp://me:' + 'hunter' + '2@camera')\n"
+        f"    def process(self, frame): raise {error}('rtsp://me:' + 'hunter' + '2@camera')\n"
         "raise SystemExit(run(Faulty))"
     )
     options = "--ros-args", "-r", f"__ns:={graph.namespace}"
@@ -67,7 +70,7 @@ def test_an_unexpected_error_is_a_crash_that_keeps_the_game(graph):
     graph.call(Trigger, "score/reset")
     camera.publisher.publish(message_of(Frame(np.zeros((16, 16, 3), np.uint8), 0)))
     assert node.wait(45) == CRASHED
-    assert "OSError: rtsp://camera" in node.log()
+    assert f"{error}: rtsp://camera" in node.log()
     assert "hunter2" not in node.log()
     graph.start("scoring_node")
     graph.score_becomes(1, {})
