@@ -25,6 +25,8 @@ class Source(ABC):
         self.length = length
         self.live = False
         """Whether the frames are being filmed as they are read."""
+        self.may_return = False
+        """Whether the last iteration ended in a way that leaves a live camera to come back."""
         self.damage: Counter[str] = Counter()
         """What was skipped so far, and how often."""
         self.origin: int | None = None

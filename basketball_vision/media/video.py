@@ -26,6 +26,8 @@ _LENIENT: dict[str, Any] = (
 
 _TEXT_FORMATS = ("tty", "bin", "idf", "adf", "xbin")
 """FFmpeg will draw a text file as a video."""
+_CAMERA_FORMATS = "rtsp", "mpjpeg"
+"""A camera that restarts hangs up on these as politely as a recording that is done."""
 _SLACK = 0.25
 """Seconds by which a whole file may differ from the length that it declares."""
 
@@ -75,6 +77,7 @@ class Video(Source):
         (container, stream), self._opened = self._opened or self._open(), None
         clock, upright, index, stamp = StampClock(), _Upright(), 0, 0
         period = round(SECOND / (stream.guessed_rate or stream.average_rate or 30))
+        self.may_return = container.format.name in _CAMERA_FORMATS
         with container:
             for decoded in self._decode(container, stream):
                 # AVI stores no presentation times, and FFmpeg's guesses come out of order.
@@ -113,6 +116,8 @@ class Video(Source):
                     yield from self._frames_in(packet, stream)
         except av.FFmpegError as error:
             self.damage[f"reading stopped early: {_cause(error)}"] += 1
+            # FFmpeg reports the orderly end of an HTTP stream of unknown length as EIO.
+            self.may_return |= error.errno != errno.EIO
         yield from self._frames_in(None, stream)
         declared = (container.duration or 0) / av.time_base
         if counted:

@@ -1,8 +1,6 @@
 """video_node: a file, a stream or a bag, published as a camera would."""
 
-import errno
 import math
-import os
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
@@ -111,7 +109,6 @@ class VideoNode(ManagedNode):
         """Yield the frames of each pass through the source, and None while a camera is away."""
         start, last, seen = 0.0, 0.0, None
         while True:
-            self._broken = False
             try:
                 for frame in self._source:
                     if seen is not None and frame.index == 0:
@@ -119,13 +116,13 @@ class VideoNode(ManagedNode):
                     last, seen, self._problem = start + frame.time, time.monotonic(), ""
                     yield Frame(frame.image, last)
                     self._report_damage()
+                away = self._source.live and self._source.may_return
             except InputError:
                 if seen is None or not self._source.live:
                     raise
-                self._broken = True
+                away = True
             self._report_damage()
-            # A camera that restarts hangs up on RTSP as politely as one that is done.
-            if self._source.live and (self._broken or self._source.name.startswith("rtsp")):
+            if away:
                 self._problem = f"lost {self._source.name}; trying to connect again"
                 retry = time.monotonic() + _RETRY
                 while time.monotonic() < retry:
@@ -137,8 +134,6 @@ class VideoNode(ManagedNode):
         for reason, count in self._source.damage.items():
             self.get_logger().warning(f"{self._source.name}: {reason}", throttle_duration_sec=2.0)
             self.diagnostics.lost("rejected", count, reason)
-            # FFmpeg reports the orderly end of an HTTP stream of unknown length as EIO.
-            self._broken |= "stopped early" in reason and os.strerror(errno.EIO) not in reason
         self._source.damage.clear()
 
     def _wait_for(self, whom: Callable[[], str], patience: float = math.inf) -> Iterator[float]:

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 import os
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -88,6 +89,13 @@ def _append(path: Path, line: str) -> None:
         size = file.tell()
         torn = size > 0 and os.pread(file.fileno(), 1, size - 1) != b"\n"
         file.write(b"\n" * torn + line.encode() + b"\n")
+    # Against a power cut. On an SD card it can take seconds, which the frames must not wait for.
+    threading.Thread(target=_flush_to_disk, args=(path,)).start()
+
+
+def _flush_to_disk(path: Path) -> None:
+    with suppress(OSError), path.open("rb") as file:
+        os.fsync(file.fileno())
 
 
 def _record(standing: Standing) -> dict[str, Any]:

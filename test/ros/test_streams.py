@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 
+import cv2
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.msg import Log, ParameterEvent
@@ -67,6 +68,25 @@ def test_a_stream_that_breaks_is_taken_up_again_and_its_password_never_shows(
     assert len(stamps) > 45
     assert all(heard)
     assert SECRET not in repr(heard) + "".join(path.read_text() for path in tmp_path.rglob("*.log"))
+
+
+def test_an_mjpeg_camera_that_hangs_up_politely_is_waited_for(graph, server, frames):
+    jpeg = cv2.imencode(".jpg", frames[0].image)[1].tobytes()
+    head = b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=next\r\n\r\n"
+    part = b"--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+
+    def serve():
+        for _ in range(2):
+            with server.accept()[0] as client:
+                client.recv(4096)
+                client.sendall(head + (part + jpeg + b"\r\n") * 10)
+
+    server.listen()
+    threading.Thread(target=serve, daemon=True).start()
+    images = graph.listen(Image, "image")
+    node = graph.start("video_node", {"video.source": url_of(server)})
+    graph.until(lambda: len(images) > 10 or node.poll() is not None)
+    assert len(images) > 10
 
 
 @pytest.mark.parametrize(
