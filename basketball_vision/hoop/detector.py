@@ -9,7 +9,9 @@ from basketball_vision.inference.centre_map import Peak, Window, top_k
 from basketball_vision.inference.network import Network, peaks_in
 from basketball_vision.pyramid import Pyramid
 
-_TILE_SIDE = 448
+_TILE_SIDE = 320
+"""The network has learned from small crops, and loses a hoop that is far from every edge."""
+
 _CLOSE_SIDE = 160
 _LEAST_HEAT = 0.12
 _MOST_IN_WINDOW = 6
