@@ -28,11 +28,12 @@ def _is_coco(file: Path) -> bool:
 
 
 def _read_file(file: Path, dataset: Path) -> list[Still]:
-    split = split_named([file.stem]) or split_of(file, dataset) or TRAIN
+    split = split_named([file.stem]) or split_of(file, dataset)
     subset, above = file.stem.removeprefix("instances_"), file.absolute().parent.parent
     folders = [file.parent, file.parent / "images"]
     if file.absolute().parent.name == "annotations":
         folders = [above / "images" / subset, above / "images", above / subset, *folders, above]
+        split = split or split_named([above.name])
     with reading_json(file) as document:
         boxes, stills = _boxes(document), []
         for image in document["images"]:
@@ -40,7 +41,7 @@ def _read_file(file: Path, dataset: Path) -> list[Still]:
             width, height = numbers(image.get(side) or 0 for side in ("width", "height"))
             own = fitted(boxes[image["id"]], (width, height), path)
             labelled = list(map(str, image["labelled"])) if "labelled" in image else None
-            stills.append(Still(path, own, split, str(image.get("source", "")), labelled))
+            stills.append(Still(path, own, split or TRAIN, str(image.get("source", "")), labelled))
         return stills
 
 

@@ -36,7 +36,11 @@ class Fold:
 
 def note_fold(run: Path, recipe: str, venues: list[str]) -> None:
     """Note which venues a run has not seen. Other data would be dealt into other folds."""
-    write_whole(run / _FILE, json.dumps({"recipe": recipe, "venues": venues}) + "\n")
+    if venues:
+        write_whole(run / _FILE, json.dumps({"recipe": recipe, "venues": venues}) + "\n")
+    else:
+        # A run that was killed before its first checkpoint may have left its own.
+        (run / _FILE).unlink(missing_ok=True)
 
 
 def read_fold(run: Path) -> tuple[str, list[str]]:

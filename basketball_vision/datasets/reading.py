@@ -50,7 +50,9 @@ def lines_of(path: Path) -> list[str]:
 def files_like(folder: Path, *patterns: str) -> list[Path]:
     """Return the files anywhere under `folder` that match a pattern and are not hidden."""
     found = {path for pattern in patterns for path in folder.rglob(pattern)}
-    return sorted(path for path in found if path.is_file() and not path.name.startswith("."))
+    # Jupyter keeps copies of the files that it has opened in a hidden folder.
+    shown = (p for p in found if not any(n.startswith(".") for n in p.relative_to(folder).parts))
+    return sorted(filter(Path.is_file, shown))
 
 
 def numbers(values: Iterable[Any]) -> list[float]:

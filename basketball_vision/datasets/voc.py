@@ -21,9 +21,11 @@ class _NoEntities(ElementTree.TreeBuilder):
 
 def read_voc(folder: Path) -> list[Still]:
     """Read the XML files beside their pictures, or in Annotations beside JPEGImages."""
+    folder = folder.absolute()
+    export = folder.parent if folder.name == "Annotations" else folder
     listed = {
         locate([f"{name}.xml"], [file.parents[2] / "Annotations"]): split
-        for file in files_like(folder, "ImageSets/Main/*.txt")
+        for file in files_like(export, "ImageSets/Main/*.txt")
         if (split := split_named([file.stem]))
         for name in lines_of(file)
     }

@@ -69,8 +69,7 @@ class Job:
         self.folder.mkdir(parents=True, exist_ok=True)
         notes = {"about": json.dumps(recipe.about), "job": self._identity()}
         save_file({"example": lesson.example().contiguous()}, self._run_file, notes)
-        if self.corpus.fold:
-            note_fold(self.folder, self.model, self.corpus.tested)
+        note_fold(self.folder, self.model, self.corpus.tested)
         epoch = math.ceil(len(deck.marks) / batch) if deck else 0
         fit(network, lesson, self._schedule(recipe, epoch), self.folder, check)
 

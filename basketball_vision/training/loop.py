@@ -98,6 +98,7 @@ def fit(
     period = min(SAVE_EVERY, max(schedule.steps // 4, 50))
     if step == 0:
         curves.unlink(missing_ok=True)
+        best.unlink(missing_ok=True)
         if validation:
             _note(curves, 0, math.nan, _validate(network, validation, batches))
     began, recent = time.monotonic() - spent, []

@@ -1,4 +1,5 @@
 import json
+import shutil
 import tempfile
 import unicodedata
 from pathlib import Path
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 
 from basketball_vision.datasets.classes import class_of
 from basketball_vision.datasets.clips import Ball, read_clip_labels
-from basketball_vision.datasets.folds import Fold
+from basketball_vision.datasets.folds import Fold, note_fold, read_fold
 from basketball_vision.datasets.formats import read_stills
 from basketball_vision.errors import InputError
 
@@ -97,6 +98,27 @@ def test_files_from_windows_and_macos_read_as_clean_ones(layout, tmp_path, caplo
 def test_a_split_that_is_named_by_itself_stays_that_split(layout, tmp_path):
     layout(tmp_path, SAMPLE, CLASSES)
     assert read(tmp_path / "test") == {"ç": ("test", {"hoop": READ["ç"][1]["hoop"]})}
+
+
+def test_a_test_split_stays_one_when_only_its_annotations_are_named(tmp_path):
+    exports.cvat_voc(tmp_path / "voc", SAMPLE, CLASSES)
+    assert read(tmp_path / "voc/Annotations") == READ
+    exports.cvat_coco(tmp_path / "test", SAMPLE[:1], CLASSES)
+    (file,) = (tmp_path / "test/annotations").iterdir()
+    file = file.rename(file.with_name("instances.json"))
+    assert [still.split for path in (file, file.parent) for still in read_stills(path)] == [
+        "test"
+    ] * 2
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_jupyter_s_copies_of_label_files_are_not_read(layout, tmp_path):
+    layout(tmp_path, SAMPLE, CLASSES)
+    for file in label_files(tmp_path):
+        copy = file.parent / f".ipynb_checkpoints/{file.stem}-checkpoint{file.suffix}"
+        copy.parent.mkdir(exist_ok=True)
+        shutil.copy(file, copy)
+    assert read(tmp_path) == READ
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -266,3 +288,10 @@ def test_each_venue_is_in_one_fold_and_the_folds_are_even(sizes, data):
     assert sorted(venue for fold in folds for venue in fold) == sorted(set(samples))
     totals = [sum(sizes[int(venue)] for venue in fold) for fold in folds]
     assert 0 < min(totals) >= max(totals) - max(sizes)
+
+
+def test_a_run_without_a_fold_does_not_inherit_one(tmp_path):
+    note_fold(tmp_path, "hoop", ["hall"])
+    note_fold(tmp_path, "hoop", [])
+    with pytest.raises(InputError, match="not the --out of `train --fold`"):
+        read_fold(tmp_path)
