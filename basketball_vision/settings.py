@@ -53,7 +53,7 @@ class BsdSettings(Section):
     """For BSD's methods."""
 
     size: int = setting(544, "Long side to which the first frame is scaled.", "px", (160, 4096))
-    threshold: float = setting(0.25, "Lowest score of a hoop.", limits=(0.01, 1))
+    threshold: float = setting(0.5, "Lowest score of a hoop.", limits=(0.01, 1))
     blur: float = setting(0.08, "Sigma of the Gaussian filter.", "hoop widths", (0.001, 0.5))
     change: int = setting(12, "A pixel that differs more has moved.", "grey levels", (1, 254))
 

@@ -20,7 +20,7 @@ from basketball_vision.inference.network import Network
 
 _LEAST_HEAT = 0.06
 _CROP_SHIFTS = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1), (0, 1), (-1, 0), (0, -1), (1, 0))
-"""In cells. Every second crop is mirrored too. Each has an IoU above 0.9 with the first."""
+"""In cells. Every second crop is mirrored. From 160 px up, its IoU with the first is over 0.9."""
 
 
 def propose(

@@ -60,9 +60,9 @@ class Search:
             self._sweeps, self._swept = {}, pair.time
             self._sized = self._searched = self._covered = -math.inf
             first = Window.whole(pair.picture, min(settings.detail_size, _FIRST_SIZE))
-            return [whole, *(first.tiles(TILE_SIDE + 96, 32) if scales else ())]
+            return [*_everything(pair, whole), *(first.tiles(TILE_SIDE + 96, 32) if scales else ())]
         diameter = self._diameter if pair.time - self._sized < _SIZE_MEMORY else 0.0
-        wide = self._wide(pair, whole, settings)
+        wide = self._wide(pair, whole, found, settings)
         if scales and diameter * whole.scale > _LARGEST:
             return [*wide, Window.whole(pair.picture, settings.search_size / 2)]
         idle = found or diameter * whole.scale >= _SMALLEST
@@ -77,11 +77,18 @@ class Search:
             self._sweeps[detail] = Sweep(detail)
         return [*wide, self._sweeps[detail].tile(pair)]
 
-    def _wide(self, pair: FramePair, whole: Window, settings: BallSettings) -> list[Window]:
+    def _wide(
+        self, pair: FramePair, whole: Window, found: bool, settings: BallSettings
+    ) -> list[Window]:
         """Return `whole` now and then, and else only its part in which something moves."""
         due = not 0 <= pair.time - self._covered < _STILL_PERIOD
         if due or not settings.search_period:
             self._covered = pair.time
-            return [whole]
+            return [whole] if found else _everything(pair, whole)
         moving = pair.moving_part()
         return [whole.part(moving, _MARGIN, _SIZE_STEP)] if moving else []
+
+
+def _everything(pair: FramePair, whole: Window) -> list[Window]:
+    """Return `whole`, and a coarser window for a ball that is close to the camera."""
+    return [whole, Window.at_scale(pair.picture, whole.scale / 4)]

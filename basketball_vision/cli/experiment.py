@@ -8,9 +8,8 @@ from typing import Any
 from tqdm import tqdm
 
 from basketball_vision.cli.options import add_settings, settings_from
-from basketball_vision.datasets.formats import read_stills
 from basketball_vision.errors import InputError
-from basketball_vision.evaluation.datasets import clips_at
+from basketball_vision.evaluation.datasets import clips_at, last_split
 from basketball_vision.evaluation.experiments import ON_CLIPS, Findings, input_size, scenes_of
 from basketball_vision.paths import free_path, write_whole
 
@@ -46,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _findings(arguments: argparse.Namespace) -> Findings:
     settings = settings_from(arguments)
     if arguments.name not in ON_CLIPS:
-        stills = [still for still in read_stills(arguments.data) if "hoop" in still.boxes]
+        stills = [still for still in last_split(arguments.data) if "hoop" in still.boxes]
         return input_size(tqdm(stills, unit="picture", leave=False, disable=None), settings)
     if settings.methods.ball == "default":
         settings = settings.updated({"methods.ball": "ballseg"})

@@ -87,7 +87,7 @@ def measure(path: Path, trial: Trial, labels: Path | None = None) -> Measurement
         return _measure_rim(path, trial)
     if is_recording(path) or recordings_in(path):
         return measure_clips(clips_at(path), trial, labels)
-    return _measure_stills(path, _last_split(path), trial)
+    return _measure_stills(path, last_split(path), trial)
 
 
 def measure_venues(path: Path, trial: Trial, venues: Collection[str]) -> Measurement | None:
@@ -186,7 +186,7 @@ def _measure_rim(folder: Path, trial: Trial) -> Measurement:
     return found
 
 
-def _last_split(path: Path) -> list[Still]:
+def last_split(path: Path) -> list[Still]:
     """Return the pictures of the test split, or else of the validation split, or else all."""
     stills = read_stills(path)
     splits = [name for name in (TRAIN, VALID, TEST) if any(s.split == name for s in stills)]

@@ -58,13 +58,18 @@ def difference(scenes: Iterable[Scene], settings: Settings) -> Findings:
 
 def top_k(scenes: Iterable[Scene], settings: Settings) -> Findings:
     """Its figure 4, right: the ROC of the top-1, top-2 and top-3 rules."""
-    return _rocs(scenes, {"": settings}, ks=(1, 2, 3))
+    return _rocs(scenes, {"": _plenty(settings)}, ks=(1, 2, 3))
 
 
 def crops(scenes: Iterable[Scene], settings: Settings) -> Findings:
     """Its figure 10: the ROC of the mean heatmap of 1, 2 and 5 similar crops."""
     variants = {f"mean of {n}": settings.updated({"ball.crops": n}) for n in (1, 2, 5)}
     return _rocs(scenes, variants)
+
+
+def _plenty(settings: Settings) -> Settings:
+    """Return settings that leave three candidates, beside those on resting balls."""
+    return settings.updated({"ball.top_k": max(settings.ball.top_k, 5)})
 
 
 def _rocs(
@@ -86,7 +91,7 @@ def _rocs(
 
 def random_crops(scenes: Iterable[Scene], settings: Settings) -> Findings:
     """Its figures 7 and 8: in what share of random crops like those of training a ball is found."""
-    random, network = Random(0), BallSeg(settings).network
+    random, network, settings = Random(0), BallSeg(settings).network, _plenty(settings)
     hits: dict[str, list[list[bool]]] = defaultdict(list)
     for scene in (each for each in scenes if any(ball.live for ball in each[1])):
         views, tallies = (scene, _mirrored(*scene)), [BallTally(k=k) for k in (1, 2, 3)]

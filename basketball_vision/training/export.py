@@ -76,7 +76,9 @@ def _check(network: nn.Module, example: Tensor, folder: Path, tolerance: float) 
     exported = Session(folder / "model.onnx", 1).run(example.numpy())
     with torch.no_grad():
         rebuilt, trained = (each(example).numpy() for each in (load_module(folder), network))
-    gap = abs(exported - rebuilt).max() / max(abs(rebuilt).max(), 1)
+    # By channel, so that an error in a score is not lost beside sizes in pixels.
+    others = 0, *range(2, rebuilt.ndim)
+    gap = (abs(exported - rebuilt).max(others) / abs(rebuilt).max(others).clip(1)).max()
     if not gap <= tolerance:
         raise InputError(f"no model was written: ONNX Runtime and torch differ by {gap:.1%}")
     return float(np.linalg.norm(exported - trained) / np.linalg.norm(trained))

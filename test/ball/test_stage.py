@@ -7,6 +7,7 @@ import pytest
 from basketball_vision.ball.stage import BallStage
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import FramePairer
+from basketball_vision.pyramid import Pyramid
 from basketball_vision.settings import Settings
 from basketball_vision.simulation.scene import SWISH, RenderedScene
 
@@ -49,3 +50,9 @@ def test_a_ball_that_is_never_seen_to_move_is_found(frames, scene):
         image = cv2.addWeighted(empty, 1 - min(n / 40, 1), frames[15].image, min(n / 40, 1), 0)
         result = stage.process(pairer.pair(Frame(image, n / 30, n)))
     assert (result.candidates[0].x, result.candidates[0].y) == pytest.approx(scene.ball(15), abs=3)
+
+
+def test_a_ball_that_fills_half_the_picture_is_found(frames, scene):
+    close_up = Pyramid(frames[15].image).crop(*scene.ball(15), 10, (640, 360))
+    best = BallStage(Settings()).process(FramePairer().pair(Frame(close_up, 0.0))).candidates[0]
+    assert (best.x, best.y, best.diameter) == pytest.approx((320, 180, 160), abs=25)
