@@ -11,8 +11,8 @@ from basketball_vision.datasets.clips import read_clip_labels
 from basketball_vision.datasets.formats import read_stills
 from basketball_vision.datasets.frames import frame_shown
 from basketball_vision.evaluation.conditions import CONDITIONS
-from basketball_vision.results import overlap
 from basketball_vision.inference.model import SHIPPED
+from basketball_vision.results import overlap
 from recordings import write_video
 
 
