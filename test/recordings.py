@@ -35,7 +35,7 @@ def write_video(path, frames, codec="libx264", pixels="yuv420p", rate=30, **cont
     with av.open(str(path), "w", options=container_options) as container:
         stream = container.add_stream(codec, rate, options=dict(_QUALITY.get(codec, {})))
         stream.codec_context.height, stream.codec_context.width = frames[0].image.shape[:2]
-        stream.codec_context.time_base, stream.pix_fmt = Fraction(1, 3000), pixels
+        stream.codec_context.time_base, stream.codec_context.pix_fmt = Fraction(1, 3000), pixels
         for frame in frames:
             picture = av.VideoFrame.from_ndarray(frame.image, format="bgr24")
             picture.pts, picture.time_base = round(frame.time * 3000), Fraction(1, 3000)

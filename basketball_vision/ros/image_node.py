@@ -92,5 +92,5 @@ class ImageNode(ManagedNode):
             return "dropping images: they come faster than they are processed"
         return (
             "losing best-effort images; unless the CPU is full, start the camera with"
-            f" FASTRTPS_DEFAULT_PROFILES_FILE={transport.profile()}"
+            f" {transport.variable()}={transport.profile()}"
         )

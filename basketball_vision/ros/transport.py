@@ -24,6 +24,11 @@ def profile() -> Path:
     return share / "config" / ("fastdds-localhost.xml" if local else "fastdds.xml")
 
 
+def variable() -> str:
+    """Return the variable that names a profile. Fast DDS 3, from Kilted on, has renamed it."""
+    return _VARIABLES[Path(get_package_share_directory("rclpy")).with_name("fastdds").is_dir()]
+
+
 def use_profile(sends_video: bool = True) -> None:
     """Give this process the profile, unless the user has set up Fast DDS. Call it before init."""
     large = profile()
@@ -31,4 +36,7 @@ def use_profile(sends_video: bool = True) -> None:
     others = "FASTDDS_BUILTIN_TRANSPORTS", "ROS_DISCOVERY_SERVER"
     theirs = {os.environ.get(name) for name in (*_VARIABLES, *others)} - {None, "", str(large)}
     if not theirs and not Path("DEFAULT_FASTRTPS_PROFILES.xml").exists():
-        os.environ.update(dict.fromkeys(_VARIABLES, str(large if sends_video else small)))
+        os.environ.pop(_VARIABLES[0], None)  # Kilted warns of it.
+        os.environ.update(
+            dict.fromkeys((variable(), _VARIABLES[1]), str(large if sends_video else small))
+        )

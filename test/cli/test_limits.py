@@ -29,8 +29,8 @@ def mux(path, codec, pictures):
     """Store pictures that are already encoded, in a file that declares a small size."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, 30)
-        stream.width = stream.height = 64
-        stream.pix_fmt = "rgb24" if codec == "png" else "yuvj420p"
+        stream.codec_context.width = stream.codec_context.height = 64
+        stream.codec_context.pix_fmt = "rgb24" if codec == "png" else "yuvj420p"
         for number, picture in enumerate(pictures):
             packet = av.Packet(bytes(picture))
             packet.stream, packet.pts, packet.dts = stream, number, number

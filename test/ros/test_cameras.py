@@ -214,7 +214,7 @@ def test_lost_best_effort_images_are_counted_with_the_line_to_add(graph, frames)
         send()
     graph.until(gets_through)
     graph.until(lambda: reports and reports[-1]["frames"] + reports[-1]["dropped"] == len(sent) + 8)
-    line = f"FASTRTPS_DEFAULT_PROFILES_FILE={transport.profile()}"
+    line = f"{transport.variable()}={transport.profile()}"
     assert any(each["warns"] and line in each["text"] for each in reports)
 
 
