@@ -11,7 +11,7 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 from basketball_vision.ball.verification import PATCH_BALL
 from basketball_vision.inference.centre_map import Window, hottest_cells, peaks_of
 from basketball_vision.networks.ball import ProposalNetwork
-from basketball_vision.networks.catalogue import ARCHITECTURES, load_module
+from basketball_vision.networks.catalogue import load_module, new_module
 from basketball_vision.pyramid import Pyramid
 from basketball_vision.training import loop, shots
 from basketball_vision.training.atlas import Atlas
@@ -50,7 +50,7 @@ def test_each_recipe_learns_and_exports_what_torch_can_load_again(name, deck, tm
         lesson = recipe.lesson(deck, 1, ProposalNetwork)
     else:
         lesson = shots.shot_lesson([], 16, 8)
-    lesson, network = Repeated(lesson), ARCHITECTURES[recipe.architecture]()
+    lesson, network = Repeated(lesson), new_module(recipe.about)
     before = lesson.loss(network.to(DEVICE)).item()
     loop.fit(network, lesson, loop.Schedule(4, recipe.schedule.rate / 10), tmp_path)
     assert lesson.loss(network).item() < before
