@@ -32,7 +32,7 @@ def close_window(ball: Peak) -> Window:
 
 
 class Search:
-    """The wide search: all of the frame at a small size, and one tile of it in detail."""
+    """The wide search: what moves or all of the frame at a small size, and one tile in detail."""
 
     def __init__(self) -> None:
         """Start with nothing known."""

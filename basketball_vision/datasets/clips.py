@@ -93,7 +93,7 @@ def read_clip_labels(path: Path) -> ClipLabels:
         shots = [
             (int(s["frame"]), _one_of(s["outcome"], _OUTCOMES)) for s in document.get("shots", [])
         ]
-        fixed = document.get("camera") == "fixed"
+        fixed = str(document.get("camera")).strip().lower() == "fixed"
         unsure = (
             {
                 int(e["frame"]): list(map(corners, e.get("unsure", [])))

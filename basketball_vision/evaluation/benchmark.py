@@ -15,12 +15,12 @@ import cv2
 import numpy as np
 
 from basketball_vision.ball.heatmap import propose
+from basketball_vision.ball.stage import new_finder
 from basketball_vision.errors import InputError
 from basketball_vision.evaluation.runs import refuse_pixel_settings
 from basketball_vision.frame import Frame, check_size
 from basketball_vision.frame_pair import FramePairer
 from basketball_vision.inference.centre_map import Window
-from basketball_vision.inference.model import load_network
 from basketball_vision.inference.onnx_runtime import Session
 from basketball_vision.media.inputs import open_source
 from basketball_vision.pipeline import Pipeline
@@ -114,7 +114,7 @@ class Benchmark:
 
     def _heatmap_seconds(self) -> float:
         """Time what the BallSeg paper times: two whole frames in, the top-k out."""
-        network, pairer = load_network("ball_proposal", self.settings.models), FramePairer()
+        network, pairer = new_finder(self.settings).network, FramePairer()
         pairs = map(pairer.pair, islice(self._frames(self.inputs[0], []), 30))
         runs = (
             functools.partial(propose, network, [p], [Window.whole(p.picture, 1280)], 5)
