@@ -1,7 +1,8 @@
 """Output that never replaces earlier output, and is never left half written."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -21,12 +22,27 @@ def new_folder(parent: Path, stem: str) -> Path:
             return folder
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Write a file in one step, so that a kill or a full disk leaves what was there before."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a file to write, which becomes `path` in one step or not at all."""
     partial = path.with_name(f"{path.name}.partial")
     try:
-        # A file name that is no valid UTF-8 may be part of the text.
-        partial.write_text(text, "utf-8", "replace")
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write a file in one step, so that a kill or a full disk leaves what was there before."""
+    with replacing(path) as partial:
+        # A file name that is no valid UTF-8 may be part of the text.
+        partial.write_text(text, "utf-8", "replace")
+
+
+def write_page(folder: Path, stem: str, html: str) -> Path:
+    """Write a page under a free name in `folder`, and return its path."""
+    folder.mkdir(parents=True, exist_ok=True)
+    page = free_path(folder, stem, ".html")
+    write_whole(page, html)
+    return page

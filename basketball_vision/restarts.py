@@ -18,14 +18,17 @@ class Restarts:
     def __init__(self) -> None:
         """Note that the process has just been started."""
         self._since, self._in_a_row = time.monotonic(), 0
-        self.crashed = False
+
+    @property
+    def crashed(self) -> bool:
         """Whether it has ever crashed."""
+        return self._in_a_row > 0
 
     def delay(self, status: int) -> float | None:
         """Take an exit status, and return the seconds until the next start, or None for never."""
         if status in (0, REFUSED):
             return None
-        now, self.crashed = time.monotonic(), True
+        now = time.monotonic()
         self._in_a_row = 1 if now - self._since > _STEADY else self._in_a_row + 1
         self._since = now
         return _DELAYS[self._in_a_row - 1] if self._in_a_row <= len(_DELAYS) else None

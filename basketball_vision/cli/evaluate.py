@@ -19,7 +19,7 @@ from basketball_vision.evaluation.datasets import (
     measure_venues,
 )
 from basketball_vision.evaluation.runs import Trial
-from basketball_vision.paths import free_path, write_whole
+from basketball_vision.paths import write_page
 
 BELOW_FLOOR = 3
 """The exit status when a figure is under its floor."""
@@ -85,9 +85,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.out:
         from basketball_vision.evaluation.page import evaluation_page
 
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        page = free_path(arguments.out, "evaluation", ".html")
-        write_whole(page, evaluation_page(measured, trial))
+        page = write_page(arguments.out, "evaluation", evaluation_page(measured, trial))
         print(f"page: {page}", file=sys.stderr)
     failures = [text for floor in arguments.floor for text in _shortfalls(measured, *floor)]
     for failure in failures:

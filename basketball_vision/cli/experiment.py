@@ -5,13 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from basketball_vision.cli.options import add_settings, settings_from
 from basketball_vision.errors import InputError
-from basketball_vision.evaluation.datasets import clips_at, last_split
+from basketball_vision.evaluation.datasets import clips_at, last_split, progress
 from basketball_vision.evaluation.experiments import ON_CLIPS, Findings, input_size, scenes_of
-from basketball_vision.paths import free_path, write_whole
+from basketball_vision.paths import write_page
 
 
 def add_command(commands: Any) -> None:
@@ -35,9 +33,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.out:
         from basketball_vision.pages import render
 
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        page = free_path(arguments.out, arguments.name, ".html")
-        write_whole(page, render("experiment.html", name=arguments.name, found=found))
+        html = render("experiment.html", name=arguments.name, found=found)
+        page = write_page(arguments.out, arguments.name, html)
         print(f"page: {page}", file=sys.stderr)
     return 0
 
@@ -46,9 +43,9 @@ def _findings(arguments: argparse.Namespace) -> Findings:
     settings = settings_from(arguments)
     if arguments.name not in ON_CLIPS:
         stills = [still for still in last_split(arguments.data) if "hoop" in still.boxes]
-        return input_size(tqdm(stills, unit="picture", leave=False, disable=None), settings)
+        return input_size(progress(stills, "picture"), settings)
     if settings.methods.ball == "default":
         settings = settings.updated({"methods.ball": "ballseg"})
-    clips = tqdm(clips_at(arguments.data), unit="clip", leave=False, disable=None)
+    clips = progress(clips_at(arguments.data), "clip")
     scenes = (scene for clip in clips for scene in scenes_of(clip, arguments.topic))
     return ON_CLIPS[arguments.name](scenes, settings)

@@ -104,7 +104,7 @@ def measure_clips(clips: Sequence[Path], trial: Trial, folder: Path | None = Non
     """Measure ball, hoops and shots on labelled clips."""
     found, framing = Measurement(), FramingTally()
     labelled = [(clip, read_clip_labels(label_file(clip, folder))) for clip in clips]
-    for clip, labels in _progress(labelled, "clip"):
+    for clip, labels in progress(labelled, "clip"):
         results = trial.run(clip)
         _add_clip(found, clip, labels, results, CONDITIONS[trial.condition].step)
         if trial.direct:
@@ -128,7 +128,7 @@ def measure_clips(clips: Sequence[Path], trial: Trial, folder: Path | None = Non
 
 def measure_empty(path: Path, trial: Trial) -> Measurement:
     """Measure how quiet the pipeline stays on footage that has no basketball in it."""
-    runs = [trial.run(clip) for clip in _progress(clips_at(path), "clip")]
+    runs = [trial.run(clip) for clip in progress(clips_at(path), "clip")]
     results = [result for run in runs for result in run]
     quiet = (
         ([result.ball is None for result in results], "frames"),
@@ -149,7 +149,8 @@ def clips_at(path: Path) -> list[Path]:
     return clips
 
 
-def _progress(items: Sequence[_T], unit: str) -> Iterable[_T]:
+def progress(items: Sequence[_T], unit: str) -> Iterable[_T]:
+    """Show a bar on a terminal while `items` are gone through."""
     return tqdm(items, unit=unit, leave=False, disable=None)
 
 
@@ -175,7 +176,7 @@ def _add_clip(
 def _measure_rim(folder: Path, trial: Trial) -> Measurement:
     found, right = Measurement(), 0
     clips = recordings_in(folder / "made") + recordings_in(folder / "missed")
-    for clip in _progress(clips, "clip"):
+    for clip in progress(clips, "clip"):
         results = trial.run(clip)
         shots = [shot for result in results for shot in result.shots]
         shot = min(shots, key=lambda each: each.outcome != "made", default=None)
@@ -209,21 +210,21 @@ def _measure_stills(path: Path, stills: Sequence[Still], trial: Trial) -> Measur
     if not with_balls + with_hoops + with_people:
         raise InputError(f"{path}: no picture is labelled with a ball, a hoop or a person")
     if with_balls:
-        for still in _progress(with_balls, "picture"):
+        for still in progress(with_balls, "picture"):
             balls = [Ball.inside(box) for box in still.boxes["ball"]]
             found.balls.add(balls, _candidates(still, settings), None, (str(still.path), 0))
         live = len(found.balls.live_frames), "pictures with a ball"
         rates = map(found.balls.true_positive_rate, (0.05, 0.33))
         found.figures += [Figure(n, r, *live) for n, r in zip(_OF_STILLS, rates, strict=True)]
     if with_hoops:
-        for still in _progress(with_hoops, "picture"):
+        for still in progress(with_hoops, "picture"):
             pair = FramePairer().pair(Frame(still.image(), 0.0))
             hoops = HoopStage(settings).process(pair, settings)
             found.add_hoops(still.path, 0, still.boxes["hoop"], hoops)
         precision = found.hoops.average_precision()
         found.figures.append(Figure("hoop AP50", precision, found.hoops.labelled, "hoops"))
     if with_people:
-        measured = person_precision(_progress(with_people, "picture"), settings)
+        measured = person_precision(progress(with_people, "picture"), settings)
         found.figures.append(Figure("person AP50", *measured, "people"))
     return found
 

@@ -76,9 +76,10 @@ def _rocs(
     scenes: Iterable[Scene], variants: Mapping[str, Settings], ks: Sequence[int] = (1,)
 ) -> Findings:
     tallies: dict[str, BallTally] = {}
+    finders = {name: BallSeg(settings) for name, settings in variants.items()}
     for pair, balls in scenes:
         for name, settings in variants.items():
-            found = BallSeg(settings).find(pair, (), settings)
+            found = finders[name].find(pair, (), settings)
             for k in ks:
                 tallies.setdefault(name or f"top-{k}", BallTally(k=k)).add(balls, found, None)
     rows = {

@@ -23,12 +23,16 @@ class BallFrame:
     live: Sequence[Ball]
     pick: Candidate | None
     """The best candidate that is not on a resting ball."""
-    hit: bool
     followed: bool
     place: tuple[str, int]
     """The clip and the frame."""
     top: Sequence[tuple[float, bool]]
     """The scores of the pick and of the others in the top k, and whether each hit."""
+
+    @property
+    def hit(self) -> bool:
+        """Whether the pick is on a live ball."""
+        return bool(self.top) and self.top[0][1]
 
     @property
     def hit_score(self) -> float:
@@ -57,10 +61,10 @@ class BallTally:
             hit = any(ball.live for ball in under)
             if hit or not under:
                 picks.append((candidate, hit))
-        pick, hit = picks[0] if picks else (None, False)
+        pick = picks[0][0] if picks else None
         top = [(each.score, right) for each, right in picks[: self.k]]
         followed = track is not None and any(_gap(track, b) <= b.diameter for b in live)
-        self.frames.append(BallFrame(live, pick, hit, followed, place, top))
+        self.frames.append(BallFrame(live, pick, followed, place, top))
 
     @property
     def live_frames(self) -> list[BallFrame]:

@@ -1,10 +1,7 @@
 """BSD's hoop detector as published: anchor boxes in the first frame, kept from then on."""
 
-import cv2
-import numpy as np
-
 from basketball_vision.frame_pair import FramePair
-from basketball_vision.inference.centre_map import Peak, Window
+from basketball_vision.inference.centre_map import Peak, Window, without_overlaps
 from basketball_vision.inference.network import Network
 from basketball_vision.pyramid import Pyramid
 from basketball_vision.results import Hoop
@@ -20,9 +17,7 @@ def anchor_boxes(network: Network, picture: Pyramid, size: int, threshold: float
     rows = network(picture.crop(*window.view())[None, None])[0].T
     rows = rows[rows[:, 0] >= threshold] / (1, *[window.scale] * 4)
     peaks = [Peak(*row) for row in rows.tolist() if picture.contains(*row[1:3])]
-    boxes = [(*peak.box[:2], peak.width, peak.height) for peak in peaks]
-    kept = cv2.dnn.NMSBoxes(boxes, [peak.score for peak in peaks], 0, _SAME)
-    return [peaks[index] for index in np.ravel(kept)]
+    return without_overlaps(sorted(peaks, key=lambda peak: -peak.score), _SAME)
 
 
 class FirstFrameHoops:

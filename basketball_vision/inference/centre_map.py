@@ -9,7 +9,7 @@ import numpy as np
 
 from basketball_vision.frame import Array
 from basketball_vision.pyramid import Pyramid
-from basketball_vision.results import Box
+from basketball_vision.results import Box, overlap
 
 STRIDE = 8
 MULTIPLE = 32
@@ -155,5 +155,14 @@ def top_k(peaks: Iterable[Peak], k: int, suppression: float) -> list[Peak]:
             if math.hypot(x - other_x, y - other_y) <= suppression * max(width, other_width):
                 break
         else:
+            kept.append(peak)
+    return kept
+
+
+def without_overlaps(best_first: Iterable[Peak], same: float) -> list[Peak]:
+    """Drop each peak whose box has an IoU of `same` or more with a better one that is kept."""
+    kept: list[Peak] = []
+    for peak in best_first:
+        if all(overlap(peak.box, other.box) < same for other in kept):
             kept.append(peak)
     return kept

@@ -12,6 +12,7 @@ import cv2
 from basketball_vision.datasets.clips import ClipLabels
 from basketball_vision.datasets.frames import frame_name
 from basketball_vision.frame import Frame
+from basketball_vision.paths import replacing
 
 _CLASSES = "ball", "hoop"
 _MOST_FRAMES = 200
@@ -26,19 +27,14 @@ def write_for_cvat(frames: Iterable[Frame], labels: ClipLabels, clip: str, targe
     labelled = sorted(labels.hoops or labels.balls)
     chosen = set(labelled[:: math.ceil(len(labelled) / _MOST_FRAMES) or 1])
     images: list[dict[str, Any]] = []
-    partial = target.with_name(f"{target.name}.partial")
-    try:
-        with zipfile.ZipFile(partial, "w") as archive:
-            for frame in (frame for frame in frames if frame.index in chosen):
-                name = frame_name(clip, frame.index)
-                picture = cv2.imencode(".jpg", frame.image)[1].tobytes()
-                archive.writestr(f"images/default/{name}", picture)
-                size = {"width": frame.width, "height": frame.height}
-                images.append({"id": frame.index + 1, "file_name": name, **size})
-            archive.writestr("annotations/instances_default.json", _document(images, labels))
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(target) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for frame in (frame for frame in frames if frame.index in chosen):
+            name = frame_name(clip, frame.index)
+            picture = cv2.imencode(".jpg", frame.image)[1].tobytes()
+            archive.writestr(f"images/default/{name}", picture)
+            size = {"width": frame.width, "height": frame.height}
+            images.append({"id": frame.index + 1, "file_name": name, **size})
+        archive.writestr("annotations/instances_default.json", _document(images, labels))
     return len(images)
 
 

@@ -1,9 +1,8 @@
 """Finding the people in one picture."""
 
-from basketball_vision.inference.centre_map import Peak, Window
+from basketball_vision.inference.centre_map import Peak, Window, without_overlaps
 from basketball_vision.inference.network import Network, peaks_in
 from basketball_vision.pyramid import Pyramid
-from basketball_vision.results import overlap
 
 LEAST_HEAT = 0.1
 
@@ -18,11 +17,7 @@ def detect_people(network: Network, picture: Pyramid, size: int) -> list[Peak]:
     """Return the people, best first, from a look at a long side of `size` and a coarser one."""
     fine = min(size / max(picture.width, picture.height), 1.0)
     large = [p for p in _look(network, picture, fine * _COARSE) if p.width * fine > _LARGE]
-    people: list[Peak] = []
-    for peak in sorted(_look(network, picture, fine) + large, reverse=True):
-        if all(overlap(peak.box, other.box) < _SAME for other in people):
-            people.append(peak)
-    return people
+    return without_overlaps(sorted(_look(network, picture, fine) + large, reverse=True), _SAME)
 
 
 def _look(network: Network, picture: Pyramid, scale: float) -> list[Peak]:

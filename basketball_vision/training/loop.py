@@ -13,6 +13,8 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from basketball_vision.paths import replacing
+
 SAVE_EVERY = 250
 _VALIDATION_BATCHES = 16
 
@@ -163,9 +165,8 @@ def validation_curve(folder: Path) -> list[float]:
 
 
 def _write(tensors: dict[str, Tensor], path: Path) -> None:
-    partial = path.with_suffix(".partial")
-    save_file({name: value.contiguous() for name, value in tensors.items()}, partial)
-    partial.replace(path)
+    with replacing(path) as partial:
+        save_file({name: value.contiguous() for name, value in tensors.items()}, partial)
 
 
 def _save(
