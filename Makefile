@@ -21,7 +21,9 @@ test: build $(BUILD)/test-tools.done
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	$(RUN) python -m pytest
+	$(RUN) python -m pytest --ignore test/ros -n auto --maxprocesses 4 --dist worksteal
+	@# The nodes keep real time, so their tests have the machine to themselves.
+	$(RUN) python -m pytest test/ros
 
 build: $(BUILD)/build.done
 
