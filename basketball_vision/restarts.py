@@ -1,15 +1,23 @@
 """Whether a node's process is started again when it has ended."""
 
+import os
 import time
 
 REFUSED = 1
 """The exit status after a bad parameter, model or source, which a restart would not mend."""
 CRASHED = 70
 """The exit status after an unexpected error."""
+RESTARTED = {"BASKETBALL_VISION_RESTARTED": "1"}
+"""What is added to the environment of a process that is started again."""
 
 _DELAYS = 0.2, 1.0, 2.0, 4.0, 8.0
 _STEADY = 60.0
 """Seconds of running after which earlier crashes are forgiven."""
+
+
+def is_restarted() -> bool:
+    """Tell whether this process takes the place of one that crashed."""
+    return RESTARTED.items() <= os.environ.items()
 
 
 class Restarts:

@@ -28,34 +28,51 @@ _TEXT_FORMATS = ("tty", "bin", "idf", "adf", "xbin")
 """FFmpeg will draw a text file as a video."""
 _CAMERA_FORMATS = "rtsp", "mpjpeg"
 """A camera that restarts hangs up on these as politely as a recording that is done."""
+_AWAY = OSError, av.error.EOFError, av.error.ExitError, av.error.HTTPServerError
+"""No route or connection, a hang-up, a time-out, a server not ready. Not a wrong password."""
+_RTSP_AWAY = *_AWAY, av.error.InvalidDataError, av.error.HTTPNotFoundError
+"""What FFmpeg makes of a silent camera, and what a relay says until its camera has connected."""
 _SLACK = 0.25
 """Seconds by which a whole file may differ from the length that it declares."""
+
+
+class NoAnswerError(InputError):
+    """A URL whose server cannot be reached, as when a camera has not started yet."""
 
 
 class Video(Source):
     """A video's frames, upright, timed by its own timestamps."""
 
-    def __init__(self, location: str | Path) -> None:
-        """Open a file or a URL, and refuse it now if it holds no usable video."""
+    def __init__(self, location: str | Path, patient: bool = False) -> None:
+        """Open a file or a URL, and refuse it now if it holds no usable video.
+
+        If `patient`, a URL that does not answer counts as live, and each iteration tries it again.
+        """
         location = os.fspath(location)
         super().__init__(without_secrets(location), None)
         self._is_url = is_url(location)
         # Absolute, so that FFmpeg never reads the start of a file name as a protocol.
         self._location = location if self._is_url else str(Path(location).absolute())
-        self._opened: tuple[Any, Any] | None = self._open()
-        self.length = self._opened[1].frames or None
-        self.live = self._is_url and not self._opened[0].duration
+        self._opened: tuple[Any, Any] | None = None
+        try:
+            self._opened = self._open()
+        except NoAnswerError:
+            if not patient:
+                raise
+            self.live = True
 
     def _open(self) -> tuple[Any, Any]:
         options, timeout = (_LIMIT, _NETWORK_TIMEOUT) if self._is_url else (_LIMIT | _LOCAL, None)
         try:
             container = av.open(self._location, options=options, timeout=timeout, **_LENIENT)
-        except av.error.InvalidDataError:
-            # FFmpeg says the same of an RTSP camera that is silent.
-            other = "it does not answer" if self._is_url else "its index is missing"
-            raise InputError(f"{self.name}: not a video, or {other}") from None
         except av.FFmpegError as error:  # Its own text holds the whole URL.
-            raise InputError(f"{self.name}: cannot open: {_cause(error)}") from None
+            why = f"cannot open: {_cause(error)}"
+            if isinstance(error, av.error.InvalidDataError):
+                other = "it does not answer" if self._is_url else "its index is missing"
+                why = f"not a video, or {other}"
+            away = _RTSP_AWAY if self._location.lower().startswith("rtsp") else _AWAY
+            kind = NoAnswerError if self._is_url and isinstance(error, away) else InputError
+            raise kind(f"{self.name}: {why}") from None
         try:
             cover = av.stream.Disposition.attached_pic
             streams = [s for s in container.streams.video if not s.disposition & cover]
@@ -70,6 +87,7 @@ class Video(Source):
             container.close()
             raise InputError(f"{self.name}: {error}") from None
         codec.options = dict(_LIMIT)  # Those given to `open` only reach the probing.
+        self.length, self.live = streams[0].frames or None, self._is_url and not container.duration
         return container, streams[0]
 
     def __iter__(self) -> Iterator[Frame]:

@@ -101,7 +101,8 @@ class SubjectChooser:
         )
 
     def _note(self, time: float, ball: Ball, hoops: Sequence[Box]) -> None:
-        if hoop := next((box for box in hoops if _is_bound_for(ball, box)), None):
+        hoop = min(hoops, key=lambda box: _miss(ball, box), default=None)
+        if hoop and _miss(ball, hoop) < _AT_HOOP:
             self._shot = time, hoop
         while self._past and time - self._past[0][0] > _MEMORY:
             self._past.popleft()
@@ -132,12 +133,10 @@ def _distance(x: float, y: float, box: Box) -> float:
     return math.hypot(max(box[0] - x, 0, x - box[2]), max(box[1] - y, 0, y - box[3]))
 
 
-def _is_bound_for(ball: Ball, hoop: Box) -> bool:
-    """Tell whether a ball is at a hoop, or in a flight that passes it."""
-    flying = ball.vy < -_RISING * ball.diameter or ball.y < hoop[3]
+def _miss(ball: Ball, hoop: Box) -> float:
+    """Return by how many hoop widths a ball's flight misses a hoop, if it is in flight."""
+    if ball.vy >= -_RISING * ball.diameter and ball.y >= hoop[3]:
+        return math.inf
     fall = _GRAVITY * ball.diameter / 2
-    return flying and any(
-        _distance(ball.x + ball.vx * t, ball.y + (ball.vy + fall * t) * t, hoop)
-        < _AT_HOOP * (hoop[2] - hoop[0])
-        for t in _FORESIGHT
-    )
+    path = ((ball.x + ball.vx * t, ball.y + (ball.vy + fall * t) * t) for t in _FORESIGHT)
+    return min(_distance(x, y, hoop) for x, y in path) / (hoop[2] - hoop[0])

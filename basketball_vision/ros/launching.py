@@ -152,14 +152,9 @@ def _camera(
             remappings=remappings,
             output="screen",
         )
-        recording = source is not None and not is_url(source)
-        return watch(
-            make,
-            # A recording that began again would have its baskets counted twice.
-            repeatable=not (recording and executable == "video_node"),
-            # A replay may be waiting for any of its nodes.
-            essential=recording or bool({"scoring_node", "video_node"} & set(own_nodes)),
-        )
+        # A replay may be waiting for any of its nodes.
+        replay = source is not None and (values.get("video.lossless") or not is_url(source))
+        return watch(make, essential=replay or bool({"scoring_node", "video_node"} & {*own_nodes}))
 
     return [process(*each) for each in {**processes, "camera_process": sharing}.items() if each[1]]
 

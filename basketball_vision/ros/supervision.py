@@ -1,5 +1,6 @@
 """What a launch does when one of its processes ends."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ from launch.actions import EmitEvent, ExecuteProcess, OpaqueFunction, Shutdown, 
 from launch.events.process import ShutdownProcess
 from launch.logging import get_logger
 
-from basketball_vision.restarts import Restarts
+from basketball_vision.restarts import RESTARTED, Restarts
 
 
 class Supervisor:
@@ -21,13 +22,10 @@ class Supervisor:
         """Start with no camera."""
         self._running: dict[str, list[Any]] = {}
 
-    def watched(
-        self, camera: str, make: Callable[..., Any], repeatable: bool, essential: bool
-    ) -> Any:
+    def watched(self, camera: str, make: Callable[..., Any], essential: bool) -> Any:
         """Return the process that `make` builds when given `on_exit`.
 
-        Only a `repeatable` one is restarted. If that does not help and it is not `essential`,
-        its camera goes on without it.
+        If restarts do not help and it is not `essential`, its camera goes on without it.
         """
         restarts = Restarts()
 
@@ -35,10 +33,11 @@ class Supervisor:
             if context.is_shutdown or camera not in self._running:
                 return None
             name, delay = exited.process_name, restarts.delay(exited.returncode)
-            if repeatable and delay is not None:
+            if delay is not None:
                 get_logger("launch").warning(f"{name} crashed, and is started again")
+                env = {**(exited.env or os.environ), **RESTARTED}
                 again = partial(
-                    ExecuteProcess, cmd=exited.cmd, cwd=exited.cwd, env=exited.env, output="screen"
+                    ExecuteProcess, cmd=exited.cmd, cwd=exited.cwd, env=env, output="screen"
                 )
                 start = OpaqueFunction(function=lambda _: self._start(camera, again, on_exit))
                 return TimerAction(period=delay, actions=[start])

@@ -14,7 +14,9 @@ from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import MAX_GAP
 from basketball_vision.media.inputs import open_source
 from basketball_vision.media.stamps import SECOND
+from basketball_vision.media.video import NoAnswerError
 from basketball_vision.msg import Playback, Progress
+from basketball_vision.restarts import is_restarted
 from basketball_vision.ros import conversion, transport
 from basketball_vision.ros.audience import Audience
 from basketball_vision.ros.managed_node import POLL_PERIOD, ManagedNode
@@ -39,7 +41,11 @@ class VideoNode(ManagedNode):
     def configure(self, stack: ExitStack) -> None:
         """Open the source."""
         video = self.settings.video
-        self._source = open_source(video.source, video.topic) if video.source else RenderedScene()
+        # A rig's camera may take longer to start than its computer.
+        patient = not video.lossless
+        self._source = (
+            open_source(video.source, video.topic, patient) if video.source else RenderedScene()
+        )
         self._images = self.publisher(stack, Image, "image", transport.IMAGES)
         self._info = self.publisher(stack, CameraInfo, "camera_info", transport.IMAGES)
         self._clock_out = self.publisher(stack, Clock, "/clock", 10) if video.clock else None
@@ -70,13 +76,15 @@ class VideoNode(ManagedNode):
     def _play(self) -> Generator[float, None, None]:
         """Send every frame, yielding the seconds to wait in between."""
         video = self.settings.video
-        rate = _CATCHING_UP if self._source.live else video.rate
         origin, due, previous = 0, 0.0, None
         for frame in self._frames():
             if frame is None:
                 yield POLL_PERIOD
                 continue
             if previous is None:
+                if is_restarted() and not self._source.live:
+                    why = "is not played again after a crash, which would count its baskets twice"
+                    raise InputError(f"{self._source.name} {why}")
                 yield from self._wait_for(self._audience.absent)
                 # Stamps from the wall clock would make two lossless replays differ.
                 on_wall_clock = self._source.origin is None and not (video.lossless or video.clock)
@@ -85,6 +93,7 @@ class VideoNode(ManagedNode):
             elif video.lossless:
                 yield from self._wait_for(self._audience.behind)
             else:
+                rate = _CATCHING_UP if self._source.live else video.rate
                 due += min(frame.time - previous, 2 * MAX_GAP) / rate
                 due = max(due, time.monotonic() - _MOST_LATE)
                 while (early := due - time.monotonic()) > 0:
@@ -107,23 +116,26 @@ class VideoNode(ManagedNode):
 
     def _frames(self) -> Iterator[Frame | None]:
         """Yield the frames of each pass through the source, and None while a camera is away."""
-        start, last, seen = 0.0, 0.0, None
+        start, last, lost = 0.0, None, f"lost {self._source.name}"
+        # When a live stream's time was 0, by the frame that came soonest: the last may be stale.
+        zero = math.inf
         while True:
             try:
                 for frame in self._source:
-                    if seen is not None and frame.index == 0:
-                        start = last + max(_SEAM, (time.monotonic() - seen) * self._source.live)
-                    last, seen, self._problem = start + frame.time, time.monotonic(), ""
+                    if last is not None and frame.index == 0:
+                        start = max(last + _SEAM, (time.monotonic() - zero) * self._source.live)
+                    last, self._problem = start + frame.time, ""
+                    zero = min(zero, time.monotonic() - last)
                     yield Frame(frame.image, last)
                     self._report_damage()
-                away = self._source.live and self._source.may_return
-            except InputError:
-                if seen is None or not self._source.live:
+                away = lost if self._source.live and self._source.may_return else ""
+            except InputError as error:
+                if not self._source.live or (last is None and type(error) is not NoAnswerError):
                     raise
-                away = True
+                away = str(error) if last is None else lost
             self._report_damage()
             if away:
-                self._problem = f"lost {self._source.name}; trying to connect again"
+                self._problem = f"{away}; trying to connect again"
                 retry = time.monotonic() + _RETRY
                 while time.monotonic() < retry:
                     yield None

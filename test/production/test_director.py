@@ -98,6 +98,14 @@ def test_each_shot_is_shown_with_its_hoop():
             assert all(holds(framings[n].crop, *corner) for corner in corners)
 
 
+def test_of_two_hoops_near_a_flight_the_one_it_will_hit_is_shown():
+    aimed, beside = Hoop(0, (600, 300, 660, 370), 1), Hoop(1, (700, 300, 760, 370), 1)
+    tracks = [ball(630, 100 + 4 * n, vy=120) for n in range(30)]
+    alone = direct(tracks, hoops=[aimed], max_zoom=4)
+    assert direct(tracks, hoops=[beside, aimed], max_zoom=4) == alone
+    assert direct(tracks, hoops=[beside], max_zoom=4) != alone
+
+
 def test_a_lost_ball_gives_way_to_the_players_and_then_to_everything():
     tracks, team = [ball(200, 500)] * 30 + [None] * 150, [person(700, 400), person(1200, 450)]
     framings = direct(tracks, team)

@@ -139,16 +139,18 @@ def test_a_lossless_replay_goes_on_after_a_crash(graph, bag):
     graph.until(lambda: len(tracks) > before + 20 and len(shots) >= 2)
     kill(process, "video_node")
     assert graph.exit_status(process) == 1
+    assert "is not played again" in process.log()
 
 
 @pytest.mark.parametrize(
-    ("name", "argument"), [("video", "video:="), ("camera", "image:="), ("cameras", "cameras:=a=")]
+    ("name", "argument"),
+    [("video", "lossless:=true video:="), ("camera", "image:="), ("cameras", "cameras:=a=")],
 )
 def test_a_password_is_not_in_the_launchs_output(name, argument, graph, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"rtsp://me:hunter2@127.0.0.1:{closed.getsockname()[1]}/a"
-        process = launch(graph, name, argument + url)
+        process = launch(graph, name, *(argument + url).split())
         assert graph.exit_status(process) == 1
     assert re.search("cannot open|belongs in the argument video", process.log())
     logs = [path.read_text() for path in tmp_path.rglob("*.log")]

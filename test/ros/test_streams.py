@@ -14,6 +14,7 @@ from rcl_interfaces.srv import GetParameters
 from sensor_msgs.msg import Image
 
 from basketball_vision.media.images import stamp_of
+from basketball_vision.restarts import REFUSED, RESTARTED
 from graph import EXECUTABLES
 from recordings import write_video
 
@@ -45,13 +46,16 @@ def test_a_stream_that_breaks_is_taken_up_again_and_its_password_never_shows(
                     client.sendall(b"HTTP/1.0 200 OK\r\n\r\n" + data)
                 if reset:
                     client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-                    time.sleep(1)
+                    time.sleep(5)  # The decoder keeps its last frames until the connection ends.
 
     server.listen()
     threading.Thread(target=serve, daemon=True).start()
     kinds = {"/parameter_events": ParameterEvent, "/rosout": Log, "/diagnostics": DiagnosticArray}
     heard = [graph.listen(kind, topic) for topic, kind in kinds.items()]
-    images, url = graph.listen(Image, "image"), url_of(server)
+    images, url, lags = graph.listen(Image, "image"), url_of(server), []
+    graph.probe.create_subscription(
+        Image, "image", lambda image: lags.append(time.time() - stamp_of(image) / 1e9), 1
+    )
     shared = {"video.source": url, "autostart": False}
     nodes = [graph.start(name, shared) for name in ("video_node", "overlay_node")]
     assert graph.set_parameter("video_node", "video.source", url).successful
@@ -66,11 +70,14 @@ def test_a_stream_that_breaks_is_taken_up_again_and_its_password_never_shows(
     stamps = list(map(stamp_of, images))
     assert stamps == sorted(stamps)
     assert len(stamps) > 45
+    assert abs(lags[-1]) < 1.5
     assert all(heard)
     assert SECRET not in repr(heard) + "".join(path.read_text() for path in tmp_path.rglob("*.log"))
 
 
-def test_an_mjpeg_camera_that_hangs_up_politely_is_waited_for(graph, server, frames):
+def test_an_mjpeg_camera_that_starts_late_and_hangs_up_politely_is_waited_for(
+    graph, server, frames
+):
     jpeg = cv2.imencode(".jpg", frames[0].image)[1].tobytes()
     head = b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=next\r\n\r\n"
     part = b"--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
@@ -81,18 +88,43 @@ def test_an_mjpeg_camera_that_hangs_up_politely_is_waited_for(graph, server, fra
                 client.recv(4096)
                 client.sendall(head + (part + jpeg + b"\r\n") * 10)
 
+    images, reports = graph.listen(Image, "image"), graph.reports("video_node")
+    node = graph.start("video_node", {"video.source": url_of(server)})
+    graph.until(lambda: any(r["warns"] and "Connection refused" in r["text"] for r in reports))
     server.listen()
     threading.Thread(target=serve, daemon=True).start()
-    images = graph.listen(Image, "image")
-    node = graph.start("video_node", {"video.source": url_of(server)})
     graph.until(lambda: len(images) > 10 or node.poll() is not None)
     assert len(images) > 10
+    assert SECRET not in node.log() + repr(reports)
+
+
+@pytest.mark.parametrize(
+    ("status", "why"), [("403 Forbidden", "403"), ("200 OK", "is not played again")]
+)
+def test_a_refusal_is_not_waited_out_nor_a_recording_repeated_after_a_crash(
+    status, why, graph, server, frames, tmp_path, monkeypatch
+):
+    data = write_video(tmp_path / "a.mkv", frames[:5]).read_bytes()
+
+    def serve():
+        with server.accept()[0] as client:
+            client.recv(4096)
+            client.sendall(f"HTTP/1.0 {status}\r\n\r\n".encode() + data)
+
+    server.listen()
+    threading.Thread(target=serve, daemon=True).start()
+    monkeypatch.setenv(*next(iter(RESTARTED.items())))
+    images = graph.listen(Image, "image")
+    node = graph.start("video_node", {"video.source": url_of(server)})
+    assert graph.exit_status(node) == REFUSED
+    assert why in node.log()
+    assert not images
 
 
 @pytest.mark.parametrize(
     "arguments",
     [
-        "video_node --ros-args -p video.source:={}",
+        "video_node --ros-args -p video.lossless:=true -p video.source:={}",
         "video_node --ros-args -p video.sorce:={}",
         "video_node --ros-args -p video.source={}",
         "video_node --ros-args video.source:={}",
