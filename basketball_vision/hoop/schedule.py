@@ -46,10 +46,10 @@ class Schedule:
             self._pending, self._glanced = tiles(half), pair.time
         if afresh:
             # The smallest hoops can wait for their tiles, but the frames behind this one cannot.
-            coarse, self._pan = self._pending.pop(0), 0j
-            if half.scale == self._pending[0].scale:
-                self._pending = []
-            return [coarse, *tiles(half)]
+            coarse = [window for window in self._pending if window.scale < half.scale]
+            self._pending = [window for window in self._pending if window.scale > half.scale]
+            self._pan = 0j
+            return [*coarse, *tiles(half)]
         if panned and not 0 <= pair.time - self._stripped < _STRIP_PERIOD:
             strip, self._pan, self._stripped = _entering(half, self._pan), 0j, pair.time
             return [strip]
