@@ -10,7 +10,7 @@ ROOT = Path(__file__).parent.parent
 def test_the_wheel_holds_all_that_analyze_needs(video, tmp_path):
     source = tmp_path / "source"
     for name in ("basketball_vision", "msg"):
-        shutil.copytree(ROOT / name, source / name)
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("setup.py", "pyproject.toml", "package.xml", "README.md"):
         shutil.copy(ROOT / name, source)
     build = [

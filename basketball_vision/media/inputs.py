@@ -9,13 +9,13 @@ from basketball_vision.media.source import Source
 from basketball_vision.media.video import Video
 
 
-def open_source(location: str | Path, topic: str = "", patient: bool = False) -> Source:
+def open_source(location: str | Path, topic: str = "", lazy: bool = False) -> Source:
     """Open a video file, a stream URL, or a rosbag2 (and its image `topic`, if it has several).
 
-    If `patient`, a URL that does not answer is refused only when its frames are asked for.
+    If `lazy`, a URL is opened only when its frames are asked for.
     """
     if is_url(location):
-        return Video(location, patient)
+        return Video(location, lazy)
     path = Path(location)
     try:
         path.stat()

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ _AWAY = OSError, av.error.EOFError, av.error.ExitError, av.error.HTTPServerError
 """No route or connection, a hang-up, a time-out, a server not ready. Not a wrong password."""
 _RTSP_AWAY = *_AWAY, av.error.InvalidDataError, av.error.HTTPNotFoundError
 """What FFmpeg makes of a silent camera, and what a relay says until its camera has connected."""
+_AWAY_BY_SCHEME = {"rtsp": _RTSP_AWAY, "rtsps": _RTSP_AWAY, "file": ()}
 _SLACK = 0.25
 """Seconds by which a whole file may differ from the length that it declares."""
 
@@ -43,23 +45,18 @@ class NoAnswerError(InputError):
 class Video(Source):
     """A video's frames, upright, timed by its own timestamps."""
 
-    def __init__(self, location: str | Path, patient: bool = False) -> None:
+    def __init__(self, location: str | Path, lazy: bool = False) -> None:
         """Open a file or a URL, and refuse it now if it holds no usable video.
 
-        If `patient`, a URL that does not answer counts as live, and each iteration tries it again.
+        If `lazy`, only iterating opens it, and it counts as live until then.
         """
         location = os.fspath(location)
         super().__init__(without_secrets(location), None)
         self._is_url = is_url(location)
         # Absolute, so that FFmpeg never reads the start of a file name as a protocol.
         self._location = location if self._is_url else str(Path(location).absolute())
-        self._opened: tuple[Any, Any] | None = None
-        try:
-            self._opened = self._open()
-        except NoAnswerError:
-            if not patient:
-                raise
-            self.live = True
+        self.live = lazy
+        self._opened: tuple[Any, Any] | None = None if lazy else self._open()
 
     def _open(self) -> tuple[Any, Any]:
         options, timeout = (_LIMIT, _NETWORK_TIMEOUT) if self._is_url else (_LIMIT | _LOCAL, None)
@@ -70,7 +67,7 @@ class Video(Source):
             if isinstance(error, av.error.InvalidDataError):
                 other = "it does not answer" if self._is_url else "its index is missing"
                 why = f"not a video, or {other}"
-            away = _RTSP_AWAY if self._location.lower().startswith("rtsp") else _AWAY
+            away = _AWAY_BY_SCHEME.get(self._location.partition(":")[0].lower(), _AWAY)
             kind = NoAnswerError if self._is_url and isinstance(error, away) else InputError
             raise kind(f"{self.name}: {why}") from None
         try:
@@ -96,13 +93,19 @@ class Video(Source):
         clock, upright, index, stamp = StampClock(), _Upright(), 0, 0
         period = round(SECOND / (stream.guessed_rate or stream.average_rate or 30))
         self.may_return = container.format.name in _CAMERA_FORMATS
+        # For MJPEG and other bare streams, FFmpeg makes up a rate of 25 frames a second.
+        untimed = container.format.flags & av.format.Flags.no_timestamps.value
+        by_arrival = self.live and untimed and (container.size or 0) <= 0
         with container:
             for decoded in self._decode(container, stream):
                 # AVI stores no presentation times, and FFmpeg's guesses come out of order.
                 ticks = decoded.dts if container.format.name == "avi" else decoded.pts
-                stamp = (
-                    stamp + period if ticks is None else round(ticks * stream.time_base * SECOND)
-                )
+                if by_arrival:
+                    stamp = time.monotonic_ns()
+                elif ticks is None:
+                    stamp += period
+                else:
+                    stamp = round(ticks * stream.time_base * SECOND)
                 try:
                     check_size(decoded.width, decoded.height)
                     image = upright.image(decoded)

@@ -135,7 +135,8 @@ def _distance(x: float, y: float, box: Box) -> float:
 
 def _miss(ball: Ball, hoop: Box) -> float:
     """Return by how many hoop widths a ball's flight misses a hoop, if it is in flight."""
-    if ball.vy >= -_RISING * ball.diameter and ball.y >= hoop[3]:
+    flying = ball.vy < -_RISING * ball.diameter or ball.y < hoop[3]
+    if not (flying and hoop[2] > hoop[0]):
         return math.inf
     fall = _GRAVITY * ball.diameter / 2
     path = ((ball.x + ball.vx * t, ball.y + (ball.vy + fall * t) * t) for t in _FORESIGHT)

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
+from multiprocessing.pool import ThreadPool
 
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image
@@ -13,6 +14,7 @@ from basketball_vision.errors import InputError
 from basketball_vision.frame import Frame
 from basketball_vision.frame_pair import MAX_GAP
 from basketball_vision.media.inputs import open_source
+from basketball_vision.media.locations import is_url
 from basketball_vision.media.stamps import SECOND
 from basketball_vision.media.video import NoAnswerError
 from basketball_vision.msg import Playback, Progress
@@ -41,11 +43,11 @@ class VideoNode(ManagedNode):
     def configure(self, stack: ExitStack) -> None:
         """Open the source."""
         video = self.settings.video
-        # A rig's camera may take longer to start than its computer.
-        patient = not video.lossless
         self._source = (
-            open_source(video.source, video.topic, patient) if video.source else RenderedScene()
+            open_source(video.source, video.topic, lazy=True) if video.source else RenderedScene()
         )
+        # Its threads, unlike an executor's, do not hold up the exit while a camera is silent.
+        self._reader = stack.enter_context(ThreadPool(1)) if is_url(video.source) else None
         self._images = self.publisher(stack, Image, "image", transport.IMAGES)
         self._info = self.publisher(stack, CameraInfo, "camera_info", transport.IMAGES)
         self._clock_out = self.publisher(stack, Clock, "/clock", 10) if video.clock else None
@@ -78,8 +80,8 @@ class VideoNode(ManagedNode):
         video = self.settings.video
         origin, due, previous = 0, 0.0, None
         for frame in self._frames():
-            if frame is None:
-                yield POLL_PERIOD
+            if isinstance(frame, float):
+                yield frame
                 continue
             if previous is None:
                 if is_restarted() and not self._source.live:
@@ -114,14 +116,15 @@ class VideoNode(ManagedNode):
     def _now(self) -> int:
         return int(self.get_clock().now().nanoseconds)
 
-    def _frames(self) -> Iterator[Frame | None]:
-        """Yield the frames of each pass through the source, and None while a camera is away."""
+    def _frames(self) -> Iterator[Frame | float]:
+        """Yield the frames of each pass through the source, and else the seconds to wait."""
         start, last, lost = 0.0, None, f"lost {self._source.name}"
         # When a live stream's time was 0, by the frame that came soonest: the last may be stale.
         zero = math.inf
         while True:
             try:
-                for frame in self._source:
+                frames = iter(self._source)
+                while frame := (yield from self._next_of(frames)):
                     if last is not None and frame.index == 0:
                         start = max(last + _SEAM, (time.monotonic() - zero) * self._source.live)
                     last, self._problem = start + frame.time, ""
@@ -130,7 +133,9 @@ class VideoNode(ManagedNode):
                     self._report_damage()
                 away = lost if self._source.live and self._source.may_return else ""
             except InputError as error:
-                if not self._source.live or (last is None and type(error) is not NoAnswerError):
+                # A rig's camera may take longer to start than its computer.
+                late = isinstance(error, NoAnswerError) and not self.settings.video.lossless
+                if not self._source.live or (last is None and not late):
                     raise
                 away = str(error) if last is None else lost
             self._report_damage()
@@ -138,9 +143,20 @@ class VideoNode(ManagedNode):
                 self._problem = f"{away}; trying to connect again"
                 retry = time.monotonic() + _RETRY
                 while time.monotonic() < retry:
-                    yield None
+                    yield POLL_PERIOD
             elif not self.settings.video.loop:
                 return
+
+    def _next_of(self, frames: Iterator[Frame]) -> Generator[float, None, Frame | None]:
+        """Return the next frame. While the network keeps it, the node goes on answering."""
+        if self._reader is None:
+            return next(frames, None)
+        reading = self._reader.apply_async(next, (frames, None))
+        while True:
+            reading.wait(POLL_PERIOD)
+            if reading.ready():
+                return reading.get()
+            yield 0.0
 
     def _report_damage(self) -> None:
         for reason, count in self._source.damage.items():

@@ -103,6 +103,8 @@ def test_of_two_hoops_near_a_flight_the_one_it_will_hit_is_shown():
     tracks = [ball(630, 100 + 4 * n, vy=120) for n in range(30)]
     alone = direct(tracks, hoops=[aimed], max_zoom=4)
     assert direct(tracks, hoops=[beside, aimed], max_zoom=4) == alone
+    no_boxes = [Hoop(2, (0, 900, 0, 900), 1), Hoop(3, (90, 900, 10, 990), 1)]
+    assert direct(tracks, hoops=[*no_boxes, aimed], max_zoom=4) == alone
     assert direct(tracks, hoops=[beside], max_zoom=4) != alone
 
 

@@ -7,6 +7,7 @@ import threading
 import time
 
 import cv2
+import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.msg import Log, ParameterEvent
@@ -75,9 +76,7 @@ def test_a_stream_that_breaks_is_taken_up_again_and_its_password_never_shows(
     assert SECRET not in repr(heard) + "".join(path.read_text() for path in tmp_path.rglob("*.log"))
 
 
-def test_an_mjpeg_camera_that_starts_late_and_hangs_up_politely_is_waited_for(
-    graph, server, frames
-):
+def test_an_mjpeg_camera_that_starts_late_and_hangs_up_keeps_its_own_rate(graph, server, frames):
     jpeg = cv2.imencode(".jpg", frames[0].image)[1].tobytes()
     head = b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=next\r\n\r\n"
     part = b"--next\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
@@ -86,16 +85,38 @@ def test_an_mjpeg_camera_that_starts_late_and_hangs_up_politely_is_waited_for(
         for _ in range(2):
             with server.accept()[0] as client:
                 client.recv(4096)
-                client.sendall(head + (part + jpeg + b"\r\n") * 10)
+                client.sendall(head)
+                for _ in range(20):
+                    client.sendall(part + jpeg + b"\r\n")
+                    time.sleep(0.1)
 
     images, reports = graph.listen(Image, "image"), graph.reports("video_node")
     node = graph.start("video_node", {"video.source": url_of(server)})
     graph.until(lambda: any(r["warns"] and "Connection refused" in r["text"] for r in reports))
     server.listen()
     threading.Thread(target=serve, daemon=True).start()
-    graph.until(lambda: len(images) > 10 or node.poll() is not None)
-    assert len(images) > 10
+    graph.until(lambda: len(images) > 30 or node.poll() is not None)
+    assert len(images) > 30
+    # MJPEG has no times of its own, and FFmpeg's would be 0.04 s apart.
+    assert np.median(np.diff(list(map(stamp_of, images)))) == pytest.approx(1e8, rel=0.3)
     assert SECRET not in node.log() + repr(reports)
+
+
+def test_a_silent_camera_holds_up_neither_diagnostics_nor_the_exit(graph, server):
+    server.listen()
+    reports = graph.reports("video_node")
+    node = graph.start("video_node", {"video.source": url_of(server)})
+    with server.accept()[0]:
+        graph.until(lambda: len(reports) >= 2, seconds=8)
+        node.terminate()
+        assert graph.exit_status(node) == 0
+    assert "no answer" not in node.log()
+
+
+def test_a_missing_file_is_not_waited_for(graph, tmp_path):
+    node = graph.start("video_node", {"video.source": (tmp_path / "absent.mp4").as_uri()})
+    assert graph.exit_status(node) == REFUSED
+    assert "No such file" in node.log()
 
 
 @pytest.mark.parametrize(
