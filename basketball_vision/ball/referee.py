@@ -1,4 +1,4 @@
-"""Second opinions from the teacher, which costs as much as fifty light verdicts."""
+"""Second opinions from the teacher, which costs as much as thirty light verdicts."""
 
 import math
 from collections.abc import Callable, Iterable

@@ -82,7 +82,9 @@ class TeacherNetwork(nn.Module):
         self.head = nn.Sequential(nn.ReLU(), nn.Linear(256, 4))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        """Map 96 px patches to what a `VerifierNetwork` gives."""
-        enlarged = nn.functional.interpolate(planar(pixels), (128, 128), mode="bilinear")
-        middle = self.features((enlarged - 114) / 58)[:, :, 3:5, 3:5]
+        """Map patches whose side is a multiple of 24 px to what a `VerifierNetwork` gives."""
+        cells = int(pixels.shape[2]) // 12
+        enlarged = nn.functional.interpolate(planar(pixels), 16 * cells, mode="bilinear")
+        central = slice(cells // 2 - 1, cells // 2 + 1)
+        middle = self.features((enlarged - 114) / 58)[:, :, central, central]
         return self.head(self.summary(self.norm(middle.permute(0, 2, 3, 1)).flatten(1)))

@@ -13,7 +13,7 @@ from basketball_vision.training.anchor_boxes import AnchorLesson, anchor_objecti
 from basketball_vision.training.centre_loss import centre_objective
 from basketball_vision.training.crops import BALL, HOOP, PERSON, Subject
 from basketball_vision.training.loop import Lesson, Schedule
-from basketball_vision.training.mining import MiningLesson
+from basketball_vision.training.mining import LARGE, SMALL, MiningLesson
 from basketball_vision.training.segmentation import ANY_BALL, SegmentationLesson, mask_objective
 from basketball_vision.training.verifier import VerifierLesson
 from basketball_vision.training.views import Deck
@@ -50,9 +50,9 @@ class Recipe:
         return {key: getattr(self, key) for key in ("kind", "architecture", "options", "storage")}
 
 
-def _centres(subject: Subject) -> Callable[[Deck, int, Proposal], Lesson]:
+def _centres(subject: Subject, sides: tuple[int, ...]) -> Callable[[Deck, int, Proposal], Lesson]:
     objective = partial(centre_objective, subject.counted_widths)
-    return lambda deck, batch, _: MiningLesson(deck, subject, batch, objective)
+    return lambda deck, batch, _: MiningLesson(deck, subject, batch, objective, sides)
 
 
 _BALLSEG = Recipe(
@@ -81,7 +81,7 @@ RECIPES = {
         "ball_proposal",
         "proposal",
         "ball",
-        _centres(BALL),
+        _centres(BALL, SMALL),
         batch=256,
         schedule=Schedule(20000, 6e-3),
     ),
@@ -89,7 +89,7 @@ RECIPES = {
         "ball_verifier",
         "teacher",
         "ball",
-        lambda deck, batch, proposal: VerifierLesson(deck, proposal(), batch, 96),
+        lambda deck, batch, proposal: VerifierLesson(deck, proposal(), batch, 72),
         batch=384,
         schedule=Schedule(4000, 3e-4),
         pretrained=True,
@@ -108,7 +108,7 @@ RECIPES = {
         "hoop",
         "boxes",
         "hoop",
-        _centres(HOOP),
+        _centres(HOOP, LARGE),
         batch=256,
         schedule=Schedule(10000, 2e-3),
         pretrained=True,
@@ -117,7 +117,7 @@ RECIPES = {
         "player",
         "boxes",
         "person",
-        _centres(PERSON),
+        _centres(PERSON, LARGE),
         batch=256,
         schedule=Schedule(4000, 2e-3),
         pretrained=True,

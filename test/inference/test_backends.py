@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
@@ -74,3 +75,15 @@ def test_a_model_folder_of_the_first_release_still_runs(frames):
     stored = Path(__file__).parents[1] / "stored/shot-model-0.1.0"
     results = Pipeline(Settings().updated({"models.shot": str(stored)})).run(frames)
     assert [shot.outcome for result in results for shot in result.shots] == ["missed", "made"]
+
+
+def test_torch_still_runs_a_teacher_on_the_wider_patches_of_earlier_releases(frames, scene):
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    from basketball_vision.networks.catalogue import load_module
+
+    teacher, wide = load_module(SHIPPED / "ball_teacher"), example((1, 2, 96, 96, 3), frames, scene)
+    wide[:, 1] = cv2.absdiff(wide[0, 0], wide[0, 1])
+    with torch.no_grad():
+        then, now = (teacher(torch.tensor(p))[0] for p in (wide, wide[:, :, 12:84, 12:84]))
+    assert min(then[0], now[0]) > 2
+    assert then[1:].tolist() == pytest.approx(now[1:].tolist(), abs=0.05)
