@@ -5,6 +5,7 @@ import struct
 import sys
 import threading
 import time
+from contextlib import suppress
 
 import cv2
 import numpy as np
@@ -83,7 +84,7 @@ def test_an_mjpeg_camera_that_starts_late_and_hangs_up_keeps_its_own_rate(graph,
 
     def serve():
         for _ in range(2):
-            with server.accept()[0] as client:
+            with server.accept()[0] as client, suppress(ConnectionError):
                 client.recv(4096)
                 client.sendall(head)
                 for _ in range(20):
