@@ -101,9 +101,8 @@ class SubjectChooser:
         )
 
     def _note(self, time: float, ball: Ball, hoops: Sequence[Box]) -> None:
-        hoop = min(hoops, key=lambda box: _miss(ball, box), default=None)
-        if hoop and _miss(ball, hoop) < _AT_HOOP:
-            self._shot = time, hoop
+        if near := {box: miss for box in hoops if (miss := _miss(ball, box)) < _AT_HOOP}:
+            self._shot = time, min(near, key=near.__getitem__)
         while self._past and time - self._past[0][0] > _MEMORY:
             self._past.popleft()
         before, last = self._past[-1] if self._past else (time, ball._replace(vx=0, vy=0))
